@@ -1,0 +1,58 @@
+"""Move a recording onto a layout, matching joints by name."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mmtennis.errors import InputError
+from mmtennis.motion.motion import Motion
+from mmtennis.skeletons import Layout, LayoutLike, get_layout
+from mmtennis.skeletons.matching import match_joints
+
+
+@lru_cache(maxsize=512)
+def _plan(
+    names: tuple[str, ...],
+    parents: tuple[int, ...] | None,
+    absent: frozenset[int],
+    joint_map: tuple[tuple[str, str], ...],
+    layout: Layout,
+) -> tuple[np.ndarray, list[tuple[int, np.ndarray, np.ndarray]]]:
+    """A point to copy for each joint, then (joint, points, weights) where a copy will not do."""
+    matches = match_joints(names, parents, absent, dict(joint_map), layout)
+    sums = [
+        (joint, np.array(list(match), int), np.array(list(match.values()), np.float32))
+        for joint, match in enumerate(matches)
+        if len(match) != 1
+    ]
+    return np.array([next(iter(match), 0) for match in matches]), sums
+
+
+def retarget(motion: Motion, layout: LayoutLike) -> Motion:
+    """Return ``motion`` with exactly the joints of ``layout``, in its order.
+
+    A joint made of several markers is missing in any frame that lacks one of them, since the mean
+    of the others would jump. Its confidence is the lowest of theirs.
+    """
+    layout = get_layout(layout)
+    points, scores = motion.keypoints, motion.confidence
+    absent = frozenset(np.flatnonzero(np.isnan(points[..., 0]).all(axis=0)).tolist())
+    parents = None if motion.parents is None else tuple(motion.parents)
+    try:
+        copies, sums = _plan(
+            tuple(motion.joint_names), parents, absent, tuple(motion.joint_map.items()), layout
+        )
+    except InputError as error:
+        raise InputError(f"{motion.source}: {error}") from None
+
+    joints = points.take(copies, axis=1)
+    for joint, indices, weights in sums:
+        joints[:, joint] = weights @ points.take(indices, axis=1) if len(indices) else np.nan
+    confidence = None
+    if scores is not None:
+        confidence = np.take(scores, copies, axis=1)
+        for joint, indices, _ in sums:
+            confidence[:, joint] = np.take(scores, indices, 1).min(axis=1) if len(indices) else 0
+    return Motion(
+        joints, layout.joints, motion.fps, motion.units, motion.up, confidence, source=motion.source
+    )
