@@ -1,5 +1,7 @@
 """One reader per file format, behind ``load_motion``."""
 
+from mmtennis.io.arrays import save_motion
+from mmtennis.io.find import find_recordings
 from mmtennis.io.load import SUFFIXES, load_motion
 
-__all__ = ["SUFFIXES", "load_motion"]
+__all__ = ["SUFFIXES", "find_recordings", "load_motion", "save_motion"]

@@ -7,17 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from mmtennis.errors import InputError
+from mmtennis.io.arrays import read_arrays
 from mmtennis.io.bvh import read_bvh
 from mmtennis.io.c3d import read_c3d
+from mmtennis.io.delimited import read_delimited
+from mmtennis.io.poses import is_frame_folder, read_poses
 from mmtennis.io.recording import Options, Recording, known_fps, naming
-from mmtennis.io.thetis import read_thetis
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
 from mmtennis.skeletons import LayoutLike
 
 _READERS: dict[str, Callable[[Path, Options], Recording]] = {
     ".bvh": read_bvh,
     ".c3d": read_c3d,
-    ".txt": read_thetis,
+    ".json": read_poses,
+    **dict.fromkeys((".csv", ".trc", ".tsv", ".txt"), read_delimited),
+    **dict.fromkeys((".npy", ".npz"), read_arrays),
 }
 SUFFIXES = tuple(_READERS)
 
@@ -57,6 +61,8 @@ def load_motion(
     with naming(path), np.errstate(all="ignore"):  # Motion refuses what overflowed
         if dims not in (None, 2, 3):
             raise InputError(f"--dims must be 2 or 3, not {dims!r}.")
+        if fps is not None and not fps > 0:
+            raise InputError(f"--fps must be a positive number, not {fps}.")
         recording = _read(Path(path), options)
         points, confidence = recording.points, recording.confidence
         if dims not in (None, points.shape[-1]):
@@ -81,6 +87,10 @@ def load_motion(
 
 
 def _read(path: Path, options: Options) -> Recording:
+    if path.is_dir():
+        if not is_frame_folder(path):
+            raise InputError("is a folder, but not of one JSON file per frame. Name a file in it.")
+        return read_poses(path, options)
     if not path.stat().st_size:
         raise InputError("is empty. Export or copy it again.")
     if not (reader := _READERS.get(path.suffix.lower())):

@@ -84,9 +84,15 @@ def known_fps(fps: float | None) -> float:
     return fps
 
 
-def blank_zeros(points: np.ndarray) -> np.ndarray:
-    """Mark points at exactly the origin as missing, in place: trackers write that for lost ones."""
-    points[~points.any(axis=-1)] = np.nan
+def blank_zeros(points: np.ndarray, rooted: bool = False) -> np.ndarray:
+    """Mark points at exactly the origin as missing, in place: trackers write that for lost ones.
+
+    Data that may be ``rooted``, or centred on a joint, keeps a joint that never leaves the origin.
+    """
+    lost = np.asarray(~points.any(axis=-1))
+    if rooted and (still := (lost | np.isnan(points[..., 0])).all(axis=0)).sum() == 1:
+        lost[:, still] = lost.all(axis=1, keepdims=True)
+    points[lost] = np.nan
     return points
 
 

@@ -1,7 +1,8 @@
 """What other rigs and marker sets call our joints.
 
 Each string lists alternatives, best first, so joint centres come before skin markers. ``a+b`` is
-the mean of whichever of the two are there. Names are in lower case and without separators.
+the mean of whichever of the two are there, and ``a&b`` needs both. Names are in lower case and
+without separators.
 """
 
 # Joints with a side, which a file may spell LeftKnee, LKnee, KneeLeft or Knee_L.
@@ -12,8 +13,10 @@ SIDED = {
     "wradius+wulna rsp+usp lw+mw",
     "hip": "hjc fep hip gtr trochanter ftc lh asi+psi asis+psis fwt+bwt ias+ips "
     "waistfront+waistback",
-    "knee": "kjc feo knee+mknee kne+knm kneelat+kneemed kneeout lk+mk fle+fme",
-    "ankle": "ajc tio ankle+mankle ank+med anklelat+anklemed ankleout la+ma fal+tam",
+    "knee": "kjc feo knee+mknee kne+knm kneelat+kneemed kneeout lk+mk fle+fme "
+    "thighfront&thighrear&shankupper&shankfront",  # OpenSim's gait trials have only clusters
+    "ankle": "ajc tio ankle+mankle ank+med anklelat+anklemed ankleout la+ma fal+tam "
+    "heel&midfootsup",
     "hand": "hand hno fin",
     "hand_tip": "handtip",
     "thumb": "thumb handthumb1",

@@ -1,5 +1,6 @@
 """Work out which of a recording's points make each joint of a layout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from difflib import get_close_matches
@@ -7,7 +8,7 @@ from difflib import get_close_matches
 from mmtennis.errors import InputError
 from mmtennis.skeletons.aliases import CENTRAL, DERIVED, SEGMENTS, SIDED
 from mmtennis.skeletons.layouts import LAYOUTS, LIMB_JOINTS, SIDES, Layout
-from mmtennis.skeletons.names import normalise, spellings, split_subjects
+from mmtennis.skeletons.names import every_spelling, normalise, spellings, split_subjects
 
 Weights = dict[int, float]  # point index -> share; empty for a joint that is not there
 
@@ -46,8 +47,8 @@ class _Points:
     def first(self, aliases: str, side: str = "", taken: Sequence[int] = ()) -> list[int]:
         """The points of the best alias that is there."""
         for alias in aliases.split():
-            found = [i for name in alias.split("+") for i in self.named(name, side)]
-            if found and not set(found) <= set(taken):
+            found = [i for name in re.split("[+&]", alias) for i in self.named(name, side)]
+            if len(found) > alias.count("&") and not set(found) <= set(taken):
                 return found
         return []
 
@@ -69,28 +70,14 @@ class _Points:
 
     def ancestor(self, of: list[int], side: str, aliases: str) -> list[int]:
         """The nearest ancestor with one of these names. This passes over twist bones."""
-        keys = {key for alias in aliases.split() for key in spellings(side, alias)}
         if self.parents is not None and of:
             index = of[0]
             for _ in self.parents:
                 if (index := self.parents[index]) < 0:
                     break
-                if self.bare[index] in keys:
+                if self.bare[index] in every_spelling(side, aliases):
                     return [] if index in self.absent else [index]
         return []
-
-    def limb(self, side: str, parts: Sequence[str]) -> list[list[int]]:
-        """The upper, middle and end joint of an arm or a leg."""
-        upper, middle, end = (f"{SIDED[part]} {SEGMENTS[part]}" for part in parts)
-        tip = self.first(end, side)
-        hinge = self.ancestor(tip, side, f"{middle} arm")
-        if base := self.ancestor(hinge, side, upper):
-            return [base, hinge, tip]
-        if not (hinge := self.first(SIDED[parts[1]], side)):
-            # Where the elbow is called ForeArm, the shoulder is Arm, and Shoulder a collarbone.
-            hinge = self.first(SEGMENTS[parts[1]], side)
-            upper = f"{SEGMENTS[parts[0]]} {upper}"
-        return [self.first(upper, side, taken=hinge), hinge, tip]
 
 
 class _Matcher:
@@ -119,9 +106,24 @@ class _Matcher:
         side, _, part = joint.partition("_")
         for limb in (LIMB_JOINTS[:3], LIMB_JOINTS[3:]):
             if part in limb:
-                return self.points.limb(side, limb)[limb.index(part)]
+                return self.limb(side, limb)[limb.index(part)]
         taken = self.find(f"{side}_wrist") + self.find(f"{side}_ankle")
         return self.points.first(SIDED[part], side, taken)
+
+    def limb(self, side: str, parts: Sequence[str]) -> list[list[int]]:
+        """The upper, middle and end joint of an arm or a leg."""
+        first, ancestor = self.points.first, self.points.ancestor
+        upper, middle, end = (f"{SIDED[part]} {SEGMENTS[part]}" for part in parts)
+        base, hinge, tip = (self.chosen.get(f"{side}_{part}", []) for part in parts)
+        tip = tip or first(end, side)
+        hinge = hinge or ancestor(tip, side, f"{middle} arm")
+        if base := base or ancestor(hinge, side, upper):
+            return [base, hinge or first(middle, side), tip]
+        if not (elbow := first(SIDED[parts[1]], side)):
+            # Where the elbow is called ForeArm, the shoulder is Arm, and Shoulder a collarbone.
+            elbow = first(SEGMENTS[parts[1]], side)
+            upper = f"{SEGMENTS[parts[0]]} {upper}" if elbow or tip else SIDED[parts[0]]
+        return [first(upper, side, taken=hinge or elbow), hinge or elbow, tip]
 
     def weights(self, joint: str) -> Weights:
         found = list(dict.fromkeys(self.find(joint)))

@@ -21,13 +21,18 @@ def spellings(side: str, part: str) -> tuple[str, ...]:
 
 
 @cache
+def every_spelling(side: str, aliases: str) -> frozenset[str]:
+    """The spellings of each name in a string of aliases."""
+    return frozenset(key for name in re.split("[ +&]", aliases) for key in spellings(side, name))
+
+
+@cache
 def _limb_joints() -> dict[str, tuple[str, str]]:
     return {
         spelling: (side, part)
         for side in SIDES
         for part in LIMB_JOINTS
-        for alias in re.split("[ +]", f"{SIDED[part]} {SEGMENTS[part]}")
-        for spelling in spellings(side, alias)
+        for spelling in every_spelling(side, f"{SIDED[part]} {SEGMENTS[part]}")
     }
 
 
