@@ -28,6 +28,11 @@ RIGS = {
         "{L}.Acromium {L}.Elbow {L}.Wrist.Med+{L}.Wrist.Lat {L}.ASIS {L}.Knee.Lat {L}.Ankle.Lat",
         "{L}.Thigh {L}.Shank {L}.Heel {L}.UpperArm",
     ),
+    "clusters": (
+        "{L}.Acromium {L}.Elbow {L}.Wrist.Lat {L}.ASIS "
+        "{L}.Thigh.Front+{L}.Thigh.Rear+{L}.Shank.Upper+{L}.Shank.Front {L}.Heel+{L}.Midfoot.Sup",
+        "{L}.Thigh.Upper {L}.Bicep",
+    ),
     "pose2sim": ("{L}Shoulder {L}Elbow {L}Wrist {L}Hip {L}Knee {L}Ankle", "{L}BigToe"),
 }
 

@@ -73,6 +73,10 @@ def read_columns(table: Table, options: Options) -> Recording | None:
         ids = np.unique(people[np.isfinite(people)])
         numbers = numbers[people == ids[choose([f"{id_:g}" for id_ in ids], options.person)]]
     key_values = dict(zip(keys, numbers[:, len(columns) :].T, strict=True))
+    for key, column in key_values.items():
+        if not np.isfinite(column).all():
+            row = np.isfinite(column).argmin() + 1
+            raise InputError(f"row {row} below the header has no {key}. Fill it in, or delete it.")
     frames, fps = key_values.get("frame"), None
     if "time" in keys and len(numbers) > 1 and (frames is None or options.fps is None):
         seconds = key_values["time"] / (1000 if units[keys["time"]] == "ms" else 1)

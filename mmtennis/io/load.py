@@ -67,9 +67,11 @@ def load_motion(
         points, confidence = recording.points, recording.confidence
         if dims not in (None, points.shape[-1]):
             raise InputError(f"holds {points.shape[-1]}D positions. Leave out --dims {dims}.")
-        if confidence is not None:
-            confidence = np.nan_to_num(confidence.astype(np.float32), posinf=1, neginf=0)
-            points[~options.trusts(confidence)] = np.nan
+        missing = np.isnan(points).any(axis=-1)
+        if confidence is not None:  # a keypoint without a score is trusted
+            confidence = np.where(np.isfinite(confidence), confidence, ~missing).astype(np.float32)
+            missing |= ~options.trusts(confidence)
+        points[missing] = np.nan
         if fps is None:
             fps = _tidy(known_fps(recording.fps))
     stated = (recording.units or "").lower()

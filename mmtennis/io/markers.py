@@ -45,13 +45,10 @@ def read_trc(table: Table, options: Options) -> Recording | None:
 
 def read_vicon(table: Table, options: Options) -> Recording | None:
     """Read the trajectories of a Vicon file, or else its model outputs; None if it has neither."""
-    titles = (
-        (number, normalise(table.cells(number, line)[0]))
-        for number, line in table.lines()
-        if line.lstrip('" ')[:1].isalpha()
-    )
-    sections = {title: number for number, title in reversed(list(titles))}
-    start = next((sections[title] for title in _SECTIONS if title in sections), None)
+    worded = (line for line in table.lines() if line[1].lstrip('" ')[:1].isalpha())
+    split = ((number, table.cells(number, line)) for number, line in worded)
+    titles = {number: normalise(cells[0]) for number, cells in split if not any(cells[1:])}
+    start = next((n for wanted in _SECTIONS for n in titles if titles[n] == wanted), None)
     if start is None:
         return None
     rows = table.head(start)
@@ -76,7 +73,7 @@ def read_vicon(table: Table, options: Options) -> Recording | None:
         raise InputError(f"has no positions below line {start}. Export its trajectories.")
     columns = [first + i for first in markers for i in range(3)]
     columns += [first + i for first in segments for i in range(9)]
-    stop = min((number for number in sections.values() if number > last), default=None)
+    stop = min((number for number in titles if number > last), default=None)
     numbers = table.numbers([0, *columns], width, last, stop)
 
     triples = numbers[:, 1:].astype(np.float32).reshape(len(numbers), -1, 3)

@@ -95,6 +95,12 @@ def test_confidence_skipped_frames_and_people(tmp_path):
     np.testing.assert_allclose(motion.confidence[:, 0], [0.9, 0.1, 0, 0.5])
 
 
+def test_an_empty_coordinate_loses_the_joint_but_an_empty_score_does_not(tmp_path):
+    motion = load(tmp_path, "# a_x,a_y,a_conf\n1,,1\n3,4,\n", fps=30)
+    np.testing.assert_array_equal(motion.keypoints[:, 0], [NAN[:2], [3, 4]])
+    assert motion.joint_names == ("a",)
+
+
 def test_rate_from_rounded_times_with_a_gap(tmp_path):
     text = "time_ms,a_x,a_y\n" + "".join(f"{n / 0.06:.0f},{n},1\n" for n in range(61) if n != 9)
     motion = load(tmp_path, text)
@@ -117,6 +123,8 @@ def test_rate_from_rounded_times_with_a_gap(tmp_path):
         ("t,a_x,a_y\n0,1,2\n.1,inf,2\n", "a is infinite in frame 1"),
         ("t,a_x,a_y\n1,1,2\n1,1,2\n", "Times must rise"),
         ("frame,a_x,a_y\n1,1,2\n1000000000,1,2\n", "only 2 of 1,000,000,000 frames"),
+        ("t,a_x,a_y\n0,1,2\n,1,2\n", "row 2 below the header has no time"),
+        (TABLES["nexus"].replace("\n3,0,", "\nend,0,"), "line 15: 'end' is not a number"),
         ("file,label\na,b\n", "needs a header"),
         ("FRAME: 0\n" + "1 2 3\n" * 14 + "FRAME: 1\n", "line 16 does not hold 15 joints"),
     ],
