@@ -87,4 +87,6 @@ class Motion:
 
     def __repr__(self) -> str:
         frames, joints, dims = self.keypoints.shape
-        return f"Motion({self.source!r}, {frames} frames, {joints} joints, {dims}D, {self.fps:g} fps)"
+        return (
+            f"Motion({self.source!r}, {frames} frames, {joints} joints, {dims}D, {self.fps:g} fps)"
+        )

@@ -1,0 +1,4 @@
+_base_ = ["strokes.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(
+    dataset=dict(type="Tennis3DDataset", clip=dict(layout="body15_racket"))
+)

@@ -1,0 +1,3 @@
+# Row J of the paper's Table 3.
+_base_ = ["../ctrgcn_tetam_fsd30.py"]
+model = dict(backbone=dict(attention=dict(pool="max")))

@@ -1,0 +1,35 @@
+"""Open a training config by path or by name."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from mmengine.config import Config, DictAction
+
+import mmtennis.plugin  # noqa: F401
+from mmtennis.errors import InputError
+from mmtennis.paths import config_path
+
+LOADERS = ("train_dataloader", "val_dataloader", "test_dataloader")
+
+
+def load_config(config: str | Path, options: Sequence[str] = ()) -> Config:
+    """Read a config file or a shipped config, with overrides as ``--cfg-options`` takes them.
+
+    A key that starts with ``dataset.`` applies to all three dataloaders.
+    """
+    path = Path(config) if Path(config).is_file() else Path(config_path(str(config)))
+    try:
+        cfg = Config.fromfile(path)
+    except Exception as error:  # a config is a program, and can fail in any way
+        raise InputError(f"{path}: not a config that loads ({error!r}).") from error
+    for option in options:
+        key, equals, text = option.partition("=")
+        if not equals:
+            raise InputError(f"{option!r} is no setting. Write it as key=value.")
+        value: Any = DictAction._parse_iterable(text)
+        keys = [f"{loader}.{key}" for loader in LOADERS if cfg.get(loader)]
+        cfg.merge_from_dict(dict.fromkeys(keys if key.startswith("dataset.") else [key], value))
+    if not cfg.get("train_dataloader"):
+        raise InputError(f"{path}: has no train_dataloader. Give a whole training config.")
+    return cfg

@@ -1,0 +1,125 @@
+"""What every dataset shares: from samples to batches of normalised, augmented clips."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from mmaction.structures import ActionDataSample
+from mmengine.dataset import BaseDataset
+
+from mmtennis.datasets.splits import SUBSETS, Split
+from mmtennis.errors import InputError
+from mmtennis.motion.clips import ClipSpec
+from mmtennis.motion.take import RATE, interpolate
+
+
+def data_root(folder: str) -> Path:
+    """Where the dataset called ``folder`` lives unless a config says otherwise."""
+    return Path(os.environ.get("MMTENNIS_DATA") or "data") / folder
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a sample comes from, as results report it. ``time`` is in seconds."""
+
+    recording: str
+    player: str
+    time: float = 0.0
+
+    def __str__(self) -> str:
+        return f"{self.recording} at {self.time:.2f} s"
+
+
+class ClipDataset(BaseDataset):
+    """A dataset whose pipeline works on whole batches, which is what makes it fast.
+
+    Subclasses list samples, each a dict with an ``origin``, a ``label`` (or ``None``) and the
+    fields that :meth:`source` needs. A transform takes and returns a dict of ``keypoint``
+    (N, T, V, C), ``spec`` and ``rng``.
+
+    Args:
+        subset: ``"train"``, ``"val"``, ``"test"`` or ``"all"``.
+        split: Arguments of :class:`Split`.
+        clip: Arguments of :class:`ClipSpec`.
+        shift: In training, move each window by up to this many seconds.
+        speed: In training, stretch each window by up to this share.
+    """
+
+    classes: tuple[str, ...]
+
+    def __init__(
+        self,
+        subset: str = "all",
+        split: Mapping[str, Any] | None = None,
+        clip: Mapping[str, Any] | None = None,
+        shift: float = 0.0,
+        speed: float = 0.0,
+        pipeline: Sequence[Any] = (),
+        test_mode: bool = False,
+        indices: int | Sequence[int] | None = None,
+    ) -> None:
+        if subset not in (*SUBSETS, "all"):
+            raise InputError(f"subset must be train, val, test or all, not {subset!r}.")
+        self.subset, self.split = subset, Split.from_dict(split)
+        self.spec = ClipSpec.from_dict(clip or {})
+        self.shift, self.speed = shift, speed
+        super().__init__(
+            pipeline=list(pipeline), test_mode=test_mode, indices=indices, serialize_data=False
+        )
+        if not self.data_list:
+            raise InputError(
+                f"{type(self).__name__}: the {subset} subset is empty under {self.split}. "
+                "Add players or change split."
+            )
+        players = sorted({sample["origin"].player for sample in self.data_list})
+        self._metainfo.update(classes=list(self.classes), clip=self.spec.to_dict(), players=players)
+
+    def source(self, sample: dict[str, Any]) -> tuple[np.ndarray, float, bool]:
+        """A sample's take (T, V, C), its anchor frame, and whether the player is left-handed."""
+        return sample["channels"], sample["anchor"], sample["left_handed"]
+
+    def clips(self, indices: Sequence[int], rng: np.random.Generator) -> np.ndarray:
+        """The clips at ``indices``, through the pipeline: (N, T, V, C)."""
+        takes, anchors, left_handed = zip(
+            *(self.source(self.data_list[index]) for index in indices), strict=True
+        )
+        lengths = np.array([len(take) for take in takes])
+        offsets = self.spec.offsets(lengths)
+        if not self.test_mode:
+            stretch, move = rng.uniform(-1, 1, (2, len(takes), 1))
+            offsets = offsets * (1 + self.speed * stretch) + self.shift * RATE * move
+        positions = np.clip(np.array(anchors)[:, None] + offsets, 0, lengths[:, None] - 1)
+        clips = np.stack([interpolate(*pair) for pair in zip(takes, positions, strict=True)])
+        clips = self.spec.normalise(clips, np.array(left_handed))
+        clips = self.pipeline(dict(keypoint=clips, spec=self.spec, rng=rng))["keypoint"]
+        if clips.shape[1:] != self.spec.shape:
+            raise InputError(
+                f"{self.data_list[indices[0]]['origin']}: the clip is shaped {clips.shape[1:]}, "
+                f"and the clip settings ask for {self.spec.shape}. Set clip.dims to the data's, "
+                "or project 3D data with RandomCamera."
+            )
+        return clips
+
+    def __getitems__(self, indices: Sequence[int]) -> list[dict[str, Any]]:
+        if self.test_mode:  # a generator per sample: no batch size or rank changes a result
+            clips = np.concatenate([self.clips([i], np.random.default_rng(i)) for i in indices])
+        else:
+            clips = self.clips(indices, np.random.default_rng(int(torch.randint(2**62, ()))))
+        items = []
+        for index, clip in zip(indices, torch.from_numpy(clips)[:, None, None], strict=True):
+            sample, packed = self.data_list[index], ActionDataSample()
+            packed.origin = sample["origin"]
+            if sample["label"] is not None:
+                packed.gt_label = torch.tensor([sample["label"]])
+            items.append(dict(inputs=clip, data_samples=packed))
+        return items
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        return self.__getitems__([range(len(self))[index]])[0]
+
+    def get_cat_ids(self, index: int) -> list[int]:
+        return [self.data_list[index]["label"]]

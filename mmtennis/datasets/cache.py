@@ -1,0 +1,116 @@
+"""Read and prepare a dataset's recordings once."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from mmtennis.errors import InputError
+from mmtennis.files import atomic, cache_dir, sha256
+from mmtennis.motion import Motion
+from mmtennis.motion.take import Take, prepare
+from mmtennis.progress import progress
+from mmtennis.skeletons import Layout
+
+ARRAYS = ("points", "confidence", "tracked")
+
+
+@dataclass(frozen=True)
+class Recording:
+    """A file, or the part of one from ``start`` to ``end`` seconds, that shows one action.
+
+    ``labels`` runs from the finest name of that action to the coarsest. ``options`` are for
+    the reader.
+    """
+
+    path: Path
+    name: str
+    labels: tuple[str, ...]
+    player: str
+    start: float | None = None
+    end: float | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+@cache
+def _code_digest() -> str:
+    """Changes with any code that a take passes through, so no cache outlives its reader."""
+    package = Path(__file__).parents[1]
+    files = [f for part in ("io", "motion", "skeletons") for f in (package / part).glob("*.py")]
+    return "".join(sha256(file) for file in sorted([*files, Path(__file__)]))
+
+
+def _stamp(path: Path) -> Any:
+    if path.is_dir():
+        return [_stamp(child) for child in sorted(path.iterdir())]
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    stat = path.stat()
+    return str(path.resolve()), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+
+
+def _crop(motion: Motion, recording: Recording) -> Motion:
+    start, end = recording.start or 0, recording.end
+    if not start and end is None:
+        return motion
+    if start >= motion.duration or (end is not None and end > motion.duration + 1):
+        raise InputError(
+            f"{recording.name}: the recording lasts {motion.duration:.2f} s. "
+            "Give start and end in seconds."
+        )
+    frames = slice(round(start * motion.fps), None if end is None else round(end * motion.fps) + 1)
+    confidence = None if motion.confidence is None else motion.confidence[frames]
+    return replace(
+        motion, keypoints=motion.keypoints[frames], confidence=confidence, source=recording.name
+    )
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path) -> list[Take]:
+    with np.load(path) as stored:
+        arrays = (np.split(stored[name], stored["ends"][:-1]) for name in ARRAYS)
+        return [
+            Take(points, confidence, tracked, float(size), str(up) or None)
+            for points, confidence, tracked, size, up in zip(
+                *arrays, stored["sizes"], stored["ups"], strict=True
+            )
+        ]
+
+
+def load_takes(
+    recordings: Sequence[Recording], layout: Layout, read: Callable[[Recording], Motion]
+) -> list[Take]:
+    """One take per recording. Of several ranks, one builds the cache while the others wait."""
+    sources = [(_stamp(r.path), r.start, r.end, r.options) for r in recordings]
+    key = json.dumps([_code_digest(), layout.to_dict(), sources], default=str)
+    path = cache_dir() / "datasets" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            takes: list[Take] = []
+            opened = None
+            for recording in progress(recordings, "Preparing recordings"):
+                if opened != (recording.path, recording.options):
+                    opened, motion = (recording.path, recording.options), read(recording)
+                takes.append(prepare(_crop(motion, recording), layout))
+                if takes[-1].points.shape[2] != takes[0].points.shape[2]:
+                    raise InputError(
+                        f"{recording.path} is {motion.dims}D and {recordings[0].path} is not. "
+                        "Keep 2D and 3D recordings in separate datasets."
+                    )
+            arrays: Any = {n: np.concatenate([getattr(t, n) for t in takes]) for n in ARRAYS}
+            with atomic(path) as temporary:
+                np.savez(
+                    temporary,
+                    ends=np.cumsum([len(take.points) for take in takes]),
+                    sizes=[take.size for take in takes],
+                    ups=[take.up or "" for take in takes],
+                    **arrays,
+                )
+    return _read(path)

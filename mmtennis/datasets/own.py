@@ -1,0 +1,117 @@
+"""A user's own recordings: class folders, or a table that lists them."""
+
+import math
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mmaction.registry import DATASETS
+
+from mmtennis.datasets.cache import Recording
+from mmtennis.datasets.recordings import RecordingDataset
+from mmtennis.errors import InputError
+from mmtennis.io import find_recordings
+from mmtennis.io.recording import naming
+from mmtennis.io.tables import Table, parse_number
+from mmtennis.spreadsheet import from_text
+
+REQUIRED_COLUMNS = ("file", "label", "player")
+
+
+@DATASETS.register_module()
+class OwnDataset(RecordingDataset):
+    """Recordings in any format that ``load_motion`` reads.
+
+    Args:
+        root: A folder of ``<class>/<player>/<file>`` or ``<class>/<player>_<anything>``, or a
+            table with the columns file, label, player and optionally start, end and person.
+        player: A regular expression that finds the player in a path below its class folder.
+        read: Arguments of ``load_motion``, such as ``fps``.
+    """
+
+    NAME = "own"
+
+    def __init__(
+        self,
+        root: str | Path,
+        player: str | None = None,
+        read: Mapping[str, Any] | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.pattern, self.options = player, dict(read or {})
+        super().__init__(root=root, **kwargs)
+
+    def find_recordings(self) -> list[Recording]:
+        if not self.root.exists():
+            raise InputError(f"{self.root}: no such folder or table. Set the dataset's root.")
+        recordings = self._from_folders() if self.root.is_dir() else self._from_table()
+        if not recordings:
+            raise InputError(f"{self.root}: lists no recording. Give each class a subfolder.")
+        return recordings
+
+    def _from_folders(self) -> list[Recording]:
+        recordings = []
+        for path in find_recordings(self.root):
+            label, *rest = path.relative_to(self.root).parts or [""]
+            if not rest:  # notes and tables beside the class folders
+                continue
+            below = "/".join(rest)
+            if self.pattern:
+                match = re.search(self.pattern, below)
+                player = match and match[match.lastindex or 0]
+            else:
+                player = rest[0] if rest[1:] else "_" in below and below.partition("_")[0]
+            if not player:
+                raise self._no_player(path)
+            name = f"{label}/{below}"
+            recordings.append(Recording(path, name, (label,), player.lower(), options=self.options))
+        # forehand/forehand_01.bvh names no player, and holding "forehand" out would drop a class.
+        players = {recording.player for recording in recordings}
+        pairs = {(recording.player, recording.labels) for recording in recordings}
+        if recordings and not self.pattern and len(pairs) == len(players):
+            raise self._no_player(recordings[0].path)
+        return recordings
+
+    def _no_player(self, path: Path) -> InputError:
+        return InputError(
+            f"{path}: cannot tell who the player is, and a player must stay on one side of a "
+            "split. Use <class>/<player>/<file> or <class>/<player>_<anything> with the same "
+            "names in each class, set the dataset's player to a regular expression, or list the "
+            "files in a table."
+        )
+
+    def _from_table(self) -> list[Recording]:
+        with naming(self.root):
+            rows = iter(Table(self.root, errors="strict").rows())
+            for _, cells in rows:
+                header = [cell.lower() for cell in cells]
+                if set(REQUIRED_COLUMNS) <= set(header):
+                    break
+            else:
+                raise InputError(f"no row names the columns {', '.join(REQUIRED_COLUMNS)}.")
+            recordings = []
+            for number, cells in rows:
+                try:
+                    if any(cells[len(header) :]):
+                        raise InputError("has more cells than the header. Quote any commas.")
+                    row = dict(zip(header, map(from_text, cells), strict=False))
+                    recordings.append(self._from_row(row))
+                except InputError as error:
+                    raise InputError(f"line {number}: {error}") from None
+            return recordings
+
+    def _from_row(self, row: dict[str, str]) -> Recording:
+        if empty := [column for column in REQUIRED_COLUMNS if not row.get(column)]:
+            raise InputError(f"the {empty[0]} is empty.")
+        times = [parse_number(row.get(column, "")) for column in ("start", "end")]
+        start, end = (None if math.isnan(time) else time for time in times)
+        if not 0 <= (start or 0) < (math.inf if end is None else end):
+            raise InputError(f"start and end must be rising seconds, not {start} and {end}.")
+        file = row["file"].replace("\\", "/")
+        name = file if start is None and end is None else f"{file} from {start or 0:g} s"
+        options = self.options
+        if person := row.get("person"):
+            name, options = f"{name}, person {person}", {**options, "person": person}
+        path = self.root.parent / file
+        return Recording(path, name, (row["label"],), row["player"].lower(), start, end, options)

@@ -1,0 +1,120 @@
+"""Datasets that are files of labelled recordings, each by a known player."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from logging import WARNING
+from pathlib import Path
+from typing import Any, ClassVar
+
+from mmengine.logging import print_log
+
+from mmtennis.datasets.base import ClipDataset, Origin, data_root
+from mmtennis.datasets.cache import Recording, load_takes
+from mmtennis.errors import InputError
+from mmtennis.io import load_motion
+from mmtennis.labels import NO_STROKE
+from mmtennis.motion import Motion
+from mmtennis.motion.strokes import find_pauses, right_hand_evidence, swing_speed
+from mmtennis.motion.take import RATE, Take
+
+
+class RecordingDataset(ClipDataset):
+    """Cuts each recording into samples. Subclasses say which recordings there are.
+
+    Args:
+        root: The dataset's folder. By default ``$MMTENNIS_DATA/<NAME>``.
+        classes: The labels to keep, in the order of the model's outputs. By default all of
+            the dataset's finest ones. ``no_stroke`` adds the time between strokes.
+        exclude: Glob patterns for names of recordings to leave out.
+    """
+
+    NAME: ClassVar[str]
+    CLASSES: ClassVar[tuple[str, ...]] = ()
+    TRUSTED: ClassVar[tuple[str, ...]] = ()
+    """Of identical files under two labels, the ones whose label is known to be right."""
+
+    def __init__(
+        self,
+        root: str | Path | None = None,
+        classes: Sequence[str] | None = None,
+        exclude: Sequence[str] = (),
+        **kwargs: Any,
+    ) -> None:
+        self.root = Path(root).expanduser() if root else data_root(self.NAME)
+        self.classes = tuple(map(str, classes or self.CLASSES))
+        self.exclude = [exclude] if isinstance(exclude, str) else exclude
+        super().__init__(**kwargs)
+
+    def find_recordings(self) -> list[Recording]:
+        raise NotImplementedError
+
+    def read(self, recording: Recording) -> Motion:
+        return load_motion(recording.path, **recording.options)
+
+    def load_data_list(self) -> list[dict[str, Any]]:
+        found = self.find_recordings()
+        self.recordings = [r for r in found if not any(fnmatch(r.name, p) for p in self.exclude)]
+        labels = sorted({label for recording in self.recordings for label in recording.labels})
+        self.classes = self.classes or tuple(labels)
+        for name in self.classes:
+            if name not in (*labels, NO_STROKE) or self.classes.count(name) > 1:
+                raise InputError(
+                    f"{self.root}: the class {name!r} is listed twice or has no recording. "
+                    f"The labels here are {', '.join(labels) or 'none'}."
+                )
+        self.takes = load_takes(self.recordings, self.spec.layout, self.read)
+        subsets = self.split.assign(self._player(recording) for recording in self.recordings)
+        dropped = self._drop_duplicates()
+        return [
+            sample
+            for index, (recording, take) in enumerate(zip(self.recordings, self.takes, strict=True))
+            if index not in dropped and self.subset in ("all", subsets[self._player(recording)])
+            for sample in self._samples(recording, take)
+        ]
+
+    def _player(self, recording: Recording) -> str:
+        return f"{self.NAME}/{recording.player}"
+
+    def _drop_duplicates(self) -> set[int]:
+        """Keep one of each set of identical recordings, or none if their labels disagree."""
+        by_content = defaultdict(list)
+        for index, take in enumerate(self.takes):
+            by_content[hashlib.blake2b(take.points.tobytes()).digest()].append(index)
+        dropped = set()
+        self.duplicates = []
+        for group in (group for group in by_content.values() if len(group) > 1):
+            names = [self.recordings[index].name for index in group]
+            agree = len({self.recordings[index].labels for index in group}) == 1
+            kept = [i for i in group if agree or self.recordings[i].name in self.TRUSTED][:1]
+            dropped |= set(group) - set(kept)
+            outcome = self.recordings[kept[0]].name if kept else "none, since their labels differ"
+            self.duplicates.append(f"{' and '.join(names)} are identical: keeping {outcome}.")
+            print_log(self.duplicates[-1], "current", WARNING)
+        return dropped
+
+    def _samples(self, recording: Recording, take: Take) -> Iterator[dict[str, Any]]:
+        label = next((name for name in recording.labels if name in self.classes), None)
+        if label is None:
+            return
+        spec, name = self.spec, f"{self.NAME}/{recording.name}"
+        anchors = spec.anchors(take)
+        groups = [(name, label, anchors)]
+        left_handed = False
+        if spec.window:
+            left_handed = right_hand_evidence(take, spec.layout, anchors).sum() < 0
+            if NO_STROKE in self.classes and label != NO_STROKE:
+                pauses = find_pauses(swing_speed(take, spec.layout), take.tracked, anchors)
+                groups.append((f"{name} (pauses)", NO_STROKE, pauses))
+        channels = spec.channels(take)
+        for name, label, frames in groups:
+            for anchor in map(float, frames):
+                time = (recording.start or 0) + anchor / RATE
+                yield dict(
+                    origin=Origin(name, self._player(recording), time),
+                    label=self.classes.index(label),
+                    channels=channels,
+                    anchor=anchor,
+                    left_handed=left_handed,
+                )

@@ -1,0 +1,149 @@
+"""The figure-skating datasets."""
+
+import csv
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from mmaction.registry import DATASETS
+from sklearn.model_selection import train_test_split
+
+from mmtennis.datasets.base import ClipDataset, Origin, data_root
+from mmtennis.datasets.cache import Recording
+from mmtennis.datasets.recordings import RecordingDataset
+from mmtennis.errors import InputError
+from mmtennis.motion import Motion
+from mmtennis.motion.take import RATE, prepare
+from mmtennis.skeletons import LAYOUTS
+
+
+def _find(root: Path, name: str, origin: str) -> Path:
+    for path in sorted(root.rglob(f"*{name}")):
+        if not path.name.startswith("."):
+            return path
+    raise InputError(f"{name} is not in {root}. Get it from {origin} and put it there.")
+
+
+def _map_array(path: Path) -> np.ndarray:
+    try:
+        return np.load(path, mmap_mode="r")
+    except (ValueError, EOFError) as error:
+        raise InputError(f"{path}: cut off, or not a plain NumPy array ({error}).") from None
+
+
+@DATASETS.register_module()
+class FSD30Dataset(ClipDataset):
+    """FSD-30: OpenPose clips in ``<part>_data.npy``, shaped (N, 3, T, 25, 1) and zero-padded.
+
+    The files name no skaters, so the split is the paper's: ``split.val`` of each class's clips
+    are held out, and serve as both the ``val`` and the ``test`` subset.
+
+    Args:
+        part: ``"train"``, or the unlabelled ``"test_A"`` or ``"test_B"``, which are never split.
+        num_classes: 10 for FSD-10.
+    """
+
+    ORIGIN = "PaddleVideo's FSD page (https://github.com/PaddlePaddle/PaddleVideo)"
+
+    def __init__(
+        self,
+        root: str | Path | None = None,
+        part: str = "train",
+        num_classes: int = 30,
+        **kwargs: Any,
+    ) -> None:
+        self.root, self.part = Path(root).expanduser() if root else data_root("fsd30"), part
+        self.classes = tuple(map(str, range(num_classes)))
+        super().__init__(**kwargs)
+
+    def load_data_list(self) -> list[dict[str, Any]]:
+        self.path = _find(self.root, f"{self.part}_data.npy", self.ORIGIN)
+        shape = _map_array(self.path).shape
+        if len(shape) != 5 or (shape[1], *shape[3:]) != (3, 25, 1):
+            raise InputError(f"{self.path}: shaped {shape}, not (clips, 3, frames, 25, 1).")
+        rows = np.arange(shape[0])
+        labels = self._labels(len(rows)) if self.part == "train" else None
+        if labels is not None and self.subset != "all":
+            rows = self._stratify(rows, labels)[self.subset != "train"]
+        names = [f"fsd30/{self.part}/{row}" for row in rows]
+        return [
+            dict(origin=Origin(name, name), row=row, label=None if labels is None else labels[row])
+            for row, name in zip(rows, names, strict=True)
+        ]
+
+    def _labels(self, count: int) -> list[int]:
+        path = _find(self.root, "train_label.npy", self.ORIGIN)
+        labels = _map_array(path).ravel()
+        if len(labels) != count:
+            raise InputError(f"{path}: {len(labels)} labels for {count} clips.")
+        if len(wrong := np.flatnonzero(~np.isin(labels, range(len(self.classes))))):
+            raise InputError(
+                f"{path}: clip {wrong[0]} has the label {labels[wrong[0]]}, outside "
+                f"0-{len(self.classes) - 1}. Mend it, or set num_classes."
+            )
+        return [int(label) for label in labels]
+
+    def _stratify(self, rows: np.ndarray, labels: list[int]) -> list[np.ndarray]:
+        if self.split.folds:
+            raise InputError("FSD-30 names no skaters to fold by. Use random trials.")
+        if not self.split.val:
+            return [rows, rows[:0]]
+        try:
+            parts = train_test_split(
+                rows, test_size=self.split.val, stratify=labels, random_state=self.split.seed
+            )
+        except ValueError as error:
+            raise InputError(f"{self.path}: cannot be split by class. {error}") from None
+        return [np.sort(part) for part in parts]
+
+    def source(self, sample: dict[str, Any]) -> tuple[np.ndarray, float, bool]:
+        # Mapped anew for each clip: the pages of a lasting map would pile up as resident memory.
+        clip = np.array(_map_array(self.path)[sample["row"], ..., 0]).transpose(1, 2, 0)
+        source = f"{self.path}, clip {sample['row']}"
+        if not np.isfinite(clip).all():
+            raise InputError(f"{source}: holds NaN or infinity. A missing joint is (0, 0, 0).")
+        shown = np.flatnonzero(clip.any((1, 2)))
+        if not len(shown):
+            raise InputError(f"{source}: is all zero.")
+        clip = clip[: shown[-1] + 1]
+        points = np.where(clip.any(2, keepdims=True), clip[..., :2], np.nan)
+        motion = Motion(
+            points, LAYOUTS["body25"].joints, RATE, confidence=clip[..., 2], source=source
+        )
+        take = prepare(motion, self.spec.layout)
+        return self.spec.channels(take), self.spec.anchors(take)[0], False
+
+
+@DATASETS.register_module()
+class LutzDataset(RecordingDataset):
+    """Lutz jumps (Tanaka et al., 2023), from ``lutz_positions.npz`` and ``lutz_labels.csv``.
+
+    A clip is the second before and after the ``event`` frame. The table's labels count, not the
+    clips' names. Frame 0 is a T-pose.
+    """
+
+    NAME = "lutz"
+    CLASSES = ("clean_edge", "edge_error")
+    FPS = 60
+    ORIGIN = "https://github.com/ryota-skating/JudgeAI-LutzEdge (docs/datasets.md has the layout)"
+
+    def find_recordings(self) -> list[Recording]:
+        positions = _find(self.root, "lutz_positions.npz", self.ORIGIN)
+        table = _find(self.root, "lutz_labels.csv", self.ORIGIN).read_text(encoding="utf-8-sig")
+        return [
+            Recording(
+                positions,
+                (path := Path(row["path"])).name,
+                (self.CLASSES[int(row["label"])],),
+                path.parent.name,
+                options=dict(key=path.name, event=int(row["event"])),
+            )
+            for row in csv.DictReader(table.splitlines())
+        ]
+
+    def read(self, recording: Recording) -> Motion:
+        with np.load(recording.path) as stored:
+            points, names = stored[recording.name], stored["joint_names"]
+        event = min(recording.options["event"], len(points) - 1)
+        points = points[max(event - self.FPS, 1) : event + self.FPS]
+        return Motion(points, names, self.FPS, "cm", "y", source=recording.name)

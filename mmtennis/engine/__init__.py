@@ -1,0 +1,18 @@
+"""Hooks, registered in MMAction2's ``HOOKS``."""
+
+import mmtennis.upstream  # noqa: F401  (before anything imports mmaction)
+from mmtennis.engine.checkpoints import BestCheckpointHook
+from mmtennis.engine.compile import CompileBackboneHook
+from mmtennis.engine.guards import DataGuardHook
+from mmtennis.engine.results import ResultsHook
+from mmtennis.engine.seeds import EpochSeedHook
+from mmtennis.engine.weights import WeightsGuardHook
+
+__all__ = [
+    "BestCheckpointHook",
+    "CompileBackboneHook",
+    "DataGuardHook",
+    "EpochSeedHook",
+    "ResultsHook",
+    "WeightsGuardHook",
+]

@@ -1,0 +1,171 @@
+"""The Feature Fusion Graph Consecutive-Attention Network."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from types import MappingProxyType
+from typing import Any
+
+import torch
+from mmaction.models.utils import Graph
+from mmaction.registry import MODELS
+from mmengine.model import BaseModule
+from torch import Tensor, nn
+
+from mmtennis.errors import InputError
+from mmtennis.models.block import Block
+from mmtennis.models.insertion import check_clips, insert_attention
+from mmtennis.models.layers import JointNorm, shortcut
+
+Config = Mapping[str, Any]
+FEATURES = ("joint", "bone", "motion")
+
+
+class FusionStem(nn.Module):
+    """Project joints, bones and frame differences separately, then join them (section 5)."""
+
+    def __init__(
+        self, graph: Graph, in_channels: int, out_channels: int, features: Sequence[str]
+    ) -> None:
+        super().__init__()
+        if not features or not set(features) <= set(FEATURES):
+            raise InputError(f"features must be some of {FEATURES}, not {features}.")
+        parents = torch.arange(graph.num_node)
+        for child, parent in graph.inward:
+            parents[child] = parent
+        self.parents: Tensor
+        self.register_buffer("parents", parents, persistent=False)
+        widths = [len(part) for part in torch.arange(out_channels).tensor_split(len(features))]
+        self.project = nn.ModuleDict(
+            {
+                feature: nn.Sequential(
+                    JointNorm(in_channels * graph.num_node),
+                    nn.Conv2d(in_channels, width, 1, bias=False),
+                )
+                for feature, width in zip(features, widths, strict=True)
+            }
+        )
+        self.norm = nn.BatchNorm2d(out_channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        """(N, M, T, V, C) to (N * M, C', T, V)."""
+        following = torch.cat([x[:, :, 1:], x[:, :, -1:]], dim=2)
+        views = dict(joint=x, bone=x - x.index_select(3, self.parents), motion=following - x)
+        return self.norm(torch.cat([f(views[name]) for name, f in self.project.items()], dim=1))
+
+
+class Heads(nn.Module):
+    """GSA heads side by side, each followed by an ACAM (or all by one), and summed."""
+
+    def __init__(self, gsa: nn.Module, per_head: nn.Module, shared: nn.Module) -> None:
+        super().__init__()
+        self.gsa, self.acam, self.shared_acam = gsa, per_head, shared
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.shared_acam(self.acam(self.gsa(x)).sum(1, keepdim=True)).squeeze(1)
+
+
+class SpatialUnit(nn.Module):
+    """Stages of attention heads with a residual: (N, C, T, V) to (N, C', T, V)."""
+
+    def __init__(self, stages: Sequence[nn.Module], in_channels: int, out_channels: int) -> None:
+        super().__init__()
+        self.stages = nn.Sequential(*stages)
+        self.norm = nn.BatchNorm2d(out_channels)
+        self.residual = shortcut(in_channels, out_channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return (self.norm(self.stages(x)) + self.residual(x)).relu()
+
+
+@MODELS.register_module()
+class FFGCAN(BaseModule):
+    """A fusion stem, then blocks of GSA, ACAM and a multi-scale TCN.
+
+    Args:
+        graph_cfg: Arguments of MMAction2's ``Graph``. Each of its partitions gets one head.
+        in_channels: Coordinates per joint.
+        num_frames: The clip length.
+        channels: Each block's width.
+        strides: Each block's temporal stride.
+        features: What the stem fuses.
+        gsa: The registered module that mixes joints, or ``None`` to mix none.
+        acam: The registered module that follows it, or ``None``.
+        tcn: The registered temporal unit, or ``None`` for pooling by the stride alone.
+        heads: ``"parallel"`` sums the heads; ``"sequential"`` feeds each to the next.
+        acam_per_head: With ``False``, one ACAM follows the heads' sum.
+        embed_position: Add a learned vector per joint and per frame after the stem, so that
+            the shared weights know which joint and which phase of the stroke they look at.
+        attention: A module to put between the spatial and temporal units, such as TE-TAM.
+    """
+
+    def __init__(
+        self,
+        graph_cfg: Config,
+        in_channels: int = 3,
+        num_frames: int = 64,
+        channels: Sequence[int] = (64, 64, 128, 128, 128, 256, 256),
+        strides: Sequence[int] = (1, 1, 2, 1, 1, 2, 1),
+        features: Sequence[str] = FEATURES,
+        gsa: Config | None = MappingProxyType(dict(type="GSA")),
+        acam: Config | None = MappingProxyType(dict(type="ACAM")),
+        tcn: Config | None = MappingProxyType(dict(type="MultiScaleTCN")),
+        heads: str = "parallel",
+        acam_per_head: bool = True,
+        embed_position: bool = False,
+        attention: Config | None = None,
+        init_cfg: Config | None = None,
+    ) -> None:
+        super().__init__(init_cfg=init_cfg)
+        if heads not in ("parallel", "sequential"):
+            raise InputError(f"heads must be 'parallel' or 'sequential', not {heads!r}.")
+        if len(channels) != len(strides):
+            raise InputError(f"{len(channels)} channels but {len(strides)} strides.")
+        self.graph = Graph(**graph_cfg)
+        partitions = torch.tensor(self.graph.A, dtype=torch.float32)
+        groups = [partitions] if heads == "parallel" else partitions.split(1)
+
+        def stage(c_in: int, c_out: int, group: Tensor, frames: int) -> nn.Module:
+            if gsa is None:
+                group = group[:1]
+                mix = nn.Sequential(nn.Conv2d(c_in, c_out, 1), nn.Unflatten(1, (1, c_out)))
+            else:
+                sizes = dict(in_channels=c_in, out_channels=c_out, num_frames=frames)
+                mix = MODELS.build(dict(gsa, partitions=group, **sizes))
+            if acam is None:
+                return Heads(mix, nn.Identity(), nn.Identity())
+            count = len(group) if acam_per_head else 1
+            refine = MODELS.build(dict(acam, channels=c_out, heads=count))
+            if acam_per_head:
+                return Heads(mix, refine, nn.Identity())
+            return Heads(mix, nn.Identity(), refine)
+
+        c_in, frames = channels[0], num_frames
+        self.stem = FusionStem(self.graph, in_channels, c_in, features)
+        self.embed_position = embed_position
+        if embed_position:
+            self.joint_embedding = nn.Parameter(0.5 * torch.randn(c_in, 1, self.graph.num_node))
+            self.frame_embedding = nn.Parameter(
+                torch.linspace(-1, 1, frames)[:, None] * 0.5 * torch.randn(c_in, 1, 1)
+            )
+        self.gcn = nn.ModuleList()
+        for c_out, stride in zip(channels, strides, strict=True):
+            stages = [stage(c_out if i else c_in, c_out, g, frames) for i, g in enumerate(groups)]
+            if tcn is None:
+                temporal = nn.AvgPool2d((stride, 1), ceil_mode=True)
+            else:
+                temporal = MODELS.build(dict(tcn, channels=c_out, stride=stride))
+            spatial = SpatialUnit(stages, c_in, c_out)
+            self.gcn.append(Block(spatial, temporal, shortcut(c_in, c_out, stride)))
+            c_in, frames = c_out, ceil(frames / stride)
+        insert_attention(self, attention, num_frames, in_channels)
+        check_clips(self, num_frames, in_channels)
+
+    def forward(self, x: Tensor) -> Tensor:
+        """(N, M, T, V, C) to (N, M, C', T', V), for M people."""
+        people = x.shape[1]
+        x = self.stem(x)
+        if self.embed_position:
+            x = x + (self.joint_embedding + self.frame_embedding).to(x.dtype)
+        for block in self.gcn:
+            x = block(x)
+        return x.unflatten(0, (-1, people)).contiguous()

@@ -1,0 +1,78 @@
+"""Put an attention module into the blocks of any backbone that keeps them in ``gcn``."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import torch
+from mmaction.registry import MODELS
+from torch import Tensor, nn
+
+from mmtennis.errors import InputError
+
+
+def _attend_first(tcn: Any, inputs: tuple[Tensor]) -> Tensor:
+    return tcn.attention(*inputs)
+
+
+def insert_attention(
+    backbone: Any,
+    attention: Mapping[str, Any] | None,
+    num_frames: int | None,
+    in_channels: int,
+    num_person: int = 1,
+) -> None:
+    """Run ``attention`` between the spatial and temporal units of its ``blocks`` (default: all).
+
+    The module becomes a child of the temporal unit, so every stock weight keeps its name.
+    One trial clip tells each block's width and frame count.
+    """
+    if attention is None:
+        return
+    settings = dict(attention)
+    chosen = settings.pop("blocks", None)
+    chosen = range(len(backbone.gcn)) if chosen is None else chosen
+    chosen = [chosen] if isinstance(chosen, int) else sorted(set(chosen))
+    if not set(chosen) <= set(range(len(backbone.gcn))):
+        raise InputError(f"attention.blocks must be in 0-{len(backbone.gcn) - 1}, not {chosen}.")
+    if not chosen:
+        return
+    if num_frames is None:
+        raise InputError("A backbone with attention needs num_frames, the length of its clips.")
+    units = [backbone.gcn[index].tcn for index in chosen]
+    shapes: list[torch.Size] = []
+    probes = [u.register_forward_pre_hook(lambda _, x: shapes.append(x[0].shape)) for u in units]
+    with torch.no_grad():
+        backbone.eval()(
+            torch.zeros(1, num_person, num_frames, backbone.graph.num_node, in_channels)
+        )
+    backbone.train()
+    for unit, probe, (_, channels, frames, _) in zip(units, probes, shapes, strict=True):
+        probe.remove()
+        unit.attention = MODELS.build(dict(settings, channels=channels, num_frames=frames))
+        unit.register_forward_pre_hook(_attend_first)
+
+
+def _check(expected: dict[str, int | None], backbone: nn.Module, inputs: tuple[Tensor]) -> None:
+    if torch.jit.is_tracing():
+        return
+    shape = tuple(inputs[0].shape)
+    name = type(backbone).__name__
+    if len(shape) != 5:
+        raise InputError(f"{name} takes (clips, people, frames, joints, channels), not {shape}.")
+    for (what, wanted), found in zip(expected.items(), shape[2:], strict=True):
+        if wanted is not None and found != wanted:
+            raise InputError(
+                f"{name} was built for {wanted} {what}, and the clips have {found}. "
+                "Make the backbone and the dataset's clip settings agree."
+            )
+
+
+def check_clips(backbone: Any, num_frames: int | None, in_channels: int) -> None:
+    """Make ``backbone`` refuse clips of another shape, naming the setting that differs."""
+    expected = {
+        "frames (num_frames)": num_frames,
+        "joints (graph_cfg.layout)": backbone.graph.num_node,
+        "channels (in_channels)": in_channels,
+    }
+    backbone.register_forward_pre_hook(partial(_check, expected))

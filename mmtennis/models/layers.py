@@ -1,0 +1,46 @@
+"""Small pieces that several modules share."""
+
+import torch
+from torch import Tensor, nn
+
+
+def reduced(channels: int) -> int:
+    """The width of queries and keys: an eighth of the channels, and at least 8."""
+    return max(channels // 8, 8)
+
+
+class Pointwise(nn.Module):
+    """One 1x1 convolution per head, as a batched product: (N, H or 1, C, L) to (N, H, C', L)."""
+
+    def __init__(self, heads: int, in_channels: int, out_channels: int, bias: bool = True) -> None:
+        super().__init__()
+        bound = in_channels**-0.5
+        weight = torch.empty(heads, out_channels, in_channels).uniform_(-bound, bound)
+        self.weight = nn.Parameter(weight)
+        self.bias = nn.Parameter(torch.zeros(heads, out_channels, 1)) if bias else None
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = self.weight @ x
+        return y if self.bias is None else y + self.bias.to(y.dtype)
+
+
+def shortcut(in_channels: int, out_channels: int, stride: int = 1) -> nn.Module:
+    """The residual path: the identity, or a projection where the shape changes."""
+    if in_channels == out_channels and stride == 1:
+        return nn.Identity()
+    project = nn.Conv2d(in_channels, out_channels, 1, stride=(stride, 1), bias=False)
+    return nn.Sequential(project, nn.BatchNorm2d(out_channels))
+
+
+class JointNorm(nn.BatchNorm1d):
+    """Standardise each coordinate of each joint: (N, M, T, V, C) to (N * M, C, T, V)."""
+
+    def reset_running_stats(self) -> None:
+        """Joints vary by far less than 1, the usual start, which takes a short run to forget."""
+        super().reset_running_stats()
+        self.get_buffer("running_var").fill_(1e-3)
+
+    def forward(self, x: Tensor) -> Tensor:
+        t, v, c = x.shape[2:]
+        x = super().forward(x.permute(0, 1, 4, 3, 2).reshape(-1, c * v, t))
+        return x.reshape(-1, c, v, t).transpose(2, 3).contiguous()

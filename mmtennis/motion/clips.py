@@ -1,0 +1,150 @@
+"""Cut takes into the fixed-size clips that a model sees, in training and in use alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from mmtennis.errors import InputError
+from mmtennis.motion.strokes import find_repeats, swing_speed
+from mmtennis.motion.take import RATE, Take, interpolate
+from mmtennis.skeletons import Layout, get_layout
+
+
+@dataclass(frozen=True)
+class ClipSpec:
+    """What a model's input is. Checkpoints carry it, and a config gives it as ``clip``.
+
+    Attributes:
+        layout: The joints.
+        dims: 2 or 3.
+        frames: Frames per clip.
+        window: Seconds before and after a stroke's peak. With ``None`` no stroke is looked for:
+            a clip is the whole recording, and is neither levelled nor mirrored.
+        confidence: Append each joint's confidence as one more channel.
+    """
+
+    layout: Layout
+    dims: int = 3
+    frames: int = 64
+    window: tuple[float, float] | None = (1.2, 0.9)
+    confidence: bool = False
+
+    @classmethod
+    def from_dict(cls, settings: Mapping[str, Any]) -> "ClipSpec":
+        names = [field.name for field in fields(cls)]
+        if unknown := sorted(set(settings) - set(names)):
+            raise InputError(f"clip: {unknown[0]!r} is no setting. Choose from {', '.join(names)}.")
+        values = {**settings, "layout": get_layout(settings.get("layout", "body15"))}
+        if values.get("window") is not None:
+            values["window"] = tuple(values["window"])
+        return cls(**values)
+
+    def to_dict(self) -> dict[str, Any]:
+        window = self.window and list(self.window)
+        return {**vars(self), "layout": self.layout.to_dict(), "window": window}
+
+    def __post_init__(self) -> None:
+        if self.dims not in (2, 3) or self.frames < 2:
+            raise InputError("clip: dims must be 2 or 3, and frames at least 2.")
+        if self.window and not self.layout.is_body:
+            raise InputError(
+                "clip: finding strokes needs left_ and right_ shoulder, elbow, wrist, hip, knee "
+                "and ankle in the layout. Set window=None to classify whole recordings."
+            )
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """(frames, joints, channels)."""
+        return self.frames, len(self.layout), self.dims + self.confidence
+
+    def anchors(self, take: Take) -> np.ndarray:
+        """The frames around which to cut a recording of one action, or of repeats of one."""
+        if self.window is None:
+            return np.array([(len(take.points) - 1) / 2])
+        before, after = self.window
+        # Peaks in 2D are unsure, so a recording that is already one window long is kept as cut.
+        if take.up is None and len(take.points) <= 1.25 * (before + after) * RATE:
+            return np.array([(len(take.points) - 1) * before / (before + after)])
+        return find_repeats(swing_speed(take, self.layout), take.tracked)
+
+    def offsets(self, lengths: np.ndarray) -> np.ndarray:
+        """Each clip frame's distance from its anchor in frames, (N, frames), per take length."""
+        if self.window is None:
+            return np.linspace(-0.5, 0.5, self.frames) * (lengths[:, None] - 1)
+        times = np.linspace(-self.window[0], self.window[1], self.frames)
+        return np.broadcast_to(times * RATE, (len(lengths), self.frames))
+
+    def channels(self, take: Take) -> np.ndarray:
+        """What clips are cut from: the take's points, with the confidence if it is wanted."""
+        if not self.confidence:
+            return take.points
+        return np.concatenate([take.points, take.confidence[..., None]], axis=2)
+
+    def normalise(self, clips: np.ndarray, left_handed: np.ndarray) -> np.ndarray:
+        """Remove place, heading, tilt and handedness from ``clips``, shaped (N, T, V, C)."""
+        dims = clips.shape[3] - self.confidence
+        points = clips[..., :dims]
+        if dims == 2:
+            points = normalise_image(points, self.layout)
+        else:
+            points = _centre(points, self.layout)
+            if self.layout.is_body:
+                points = transform(points, _body_axes(points, self.layout, bool(self.window)))
+        clips = np.concatenate([points, clips[..., dims:]], axis=3) if self.confidence else points
+        return mirror(clips, self.layout, left_handed) if self.window else clips
+
+    def positions(self, take: Take, anchors: np.ndarray) -> np.ndarray:
+        """The fractional frames of ``take`` that the clips around ``anchors`` show, (N, frames)."""
+        length = len(take.points)
+        return np.clip(anchors[:, None] + self.offsets(np.array([length])), 0, length - 1)
+
+    def cut(self, take: Take, anchors: np.ndarray, left_handed: bool) -> np.ndarray:
+        """The normalised clips around ``anchors``, shaped (N, frames, joints, channels)."""
+        clips = interpolate(self.channels(take), self.positions(take, anchors))
+        return self.normalise(clips, np.full(len(anchors), left_handed))
+
+
+def transform(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:
+    """Multiply each clip of ``points`` (N, T, V, D) by its matrix (N, D, D')."""
+    flat = points.reshape(len(points), -1, points.shape[3]) @ matrices.astype(np.float32)
+    return flat.reshape(*points.shape[:3], -1)
+
+
+def mirror(clips: np.ndarray, layout: Layout, chosen: np.ndarray) -> np.ndarray:
+    """Swap left and right, in place, in the ``chosen`` (N,) of the normalised ``clips``."""
+    if chosen.any():
+        swapped = clips[chosen].take(layout.mirror, axis=2)
+        swapped[..., 0] *= -1
+        clips[chosen] = swapped
+    return clips
+
+
+def _centre(points: np.ndarray, layout: Layout) -> np.ndarray:
+    """Follow the root. Keeping its travel lowered the accuracy on new players."""
+    return points - points.take([layout.root] * len(layout), axis=2)
+
+
+def normalise_image(points: np.ndarray, layout: Layout) -> np.ndarray:
+    """Centre 2D clips and scale x and y separately, so that the aspect ratio does not matter."""
+    points = _centre(points, layout)
+    spread = np.sqrt(np.einsum("ntvd,ntvd->nd", points, points) / (points[0].size / 2))
+    return transform(points, np.eye(2) * (0.3 / (spread[:, None] + 1e-6)))
+
+
+def _body_axes(points: np.ndarray, layout: Layout, level: bool) -> np.ndarray:
+    """Each clip's mean right, up and backward directions, as the columns of (N, 3, 3).
+
+    With ``level``, up is from the ankles to the trunk, which also undoes a camera's tilt.
+    """
+    pose = points.mean(1)
+    trunk = pose[:, layout.pair("shoulder")] + pose[:, layout.pair("hip")]
+    up = np.array([[0, 1, 0]] * len(pose), np.float32)
+    if level:
+        up = trunk.sum(1) - 2 * pose[:, layout.pair("ankle")].sum(1)
+        up /= np.linalg.norm(up, axis=1, keepdims=True) + 1e-9
+    right = trunk[:, 1] - trunk[:, 0]
+    right -= up * (right * up).sum(1, keepdims=True)
+    right /= np.linalg.norm(right, axis=1, keepdims=True) + 1e-9
+    return np.stack([right, up, np.cross(right, up)], axis=2)

@@ -1,0 +1,61 @@
+"""Cross-validation results as Markdown."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+LEVELS = ("stroke", "recording")
+SPREAD = ("mean", "max", "min", "sd")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{100 * value:.1f}"
+    return re.sub(r"([|<>\\]|\[(?=[^]]*]\(\w+:))", r"\\\1", str(value))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """A Markdown table. Floats are shares, shown as percentages."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
+
+
+def _span(interval: Sequence[float]) -> str:
+    return f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"
+
+
+def headline(summary: dict[str, Any]) -> str:
+    """Top-1 of all test samples pooled, and its spread over the trials."""
+    header = ["Per", "Samples", "Top-1 (%)", "95% interval", "Mean", "Max", "Min", "SD"]
+    rows = [
+        [level, part["pooled"]["count"], part["pooled"]["top1"], _span(part["interval"])]
+        + [part["top1"][key] for key in SPREAD]
+        for level in LEVELS
+        if (part := summary[level])
+    ]
+    return table(header, rows)
+
+
+def crossval_page(name: str, summary: dict[str, Any]) -> str:
+    parts = [f"# {name}: {len(summary['test_players'])} trials\n", headline(summary)]
+    for level in LEVELS:
+        per_class = summary[level]["per_class"]
+        for measure in next(iter(per_class.values())):
+            rows = [[c, *(m[measure][key] for key in SPREAD)] for c, m in per_class.items()]
+            parts.append(f"## {measure.capitalize()} per {level} (%)\n")
+            parts.append(table(["Class", "Mean", "Max", "Min", "SD"], rows))
+    rows = [
+        [player, score["count"], score["top1"], summary["recording"]["per_player"][player]["top1"]]
+        for player, score in summary["stroke"]["per_player"].items()
+    ]
+    parts += ["## Players\n", table(["Player", "Strokes", "Per stroke", "Per recording"], rows)]
+    return "\n".join([*parts, "![Confusion](confusion.png)\n", "![Curves](curves.png)\n"])
+
+
+def comparison_table(first: str, second: str, comparison: dict[str, Any]) -> str:
+    rows = [
+        [level, part["first"], part["second"], part["difference"], _span(part["interval"])]
+        for level in LEVELS
+        if (part := comparison[level])
+    ]
+    return table(["Per", first, second, "Difference", "95% interval"], rows)

@@ -1,0 +1,19 @@
+"""Every repair to OpenMMLab, one function each. Importing this package applies them all."""
+
+from mmtennis.upstream import imports
+
+imports.explain_missing_libgl()
+imports.supply_missing_drn()
+imports.silence_missing_ops()
+imports.skip_multimodal_models()
+
+from mmtennis.upstream import checkpoints, devices, graph  # noqa: E402
+
+graph.accept_our_layouts()
+devices.distribute_on_cpu()
+devices.allow_amp_on_cpu()
+checkpoints.allow_plain_training_state()
+checkpoints.load_plain_data_only()
+checkpoints.never_run_stored_config()
+checkpoints.save_atomically()
+checkpoints.resume_from_newest_file()
