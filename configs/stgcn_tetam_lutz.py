@@ -1,4 +1,4 @@
-# The FSD-30 pipeline on 3D Lutz jumps, with the network narrowed to suit 232 clips.
+# The FSD-30 pipeline on 3D Lutz jumps, with the network narrowed to suit 231 clips.
 _base_ = ["stgcn_tetam_fsd30.py"]
 
 _dataset = dict(

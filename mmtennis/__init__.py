@@ -1,11 +1,14 @@
 """Skeleton-based action recognition for sport, on MMAction2.
 
-Importing this package is light. ``mmtennis.plugin`` registers the models and datasets.
+Importing this package loads neither torch nor MMEngine. ``mmtennis.plugin`` registers the
+models and datasets.
 """
 
+from mmtennis.apis.loading import load_model
 from mmtennis.errors import InputError
 from mmtennis.io import load_motion
 from mmtennis.motion import Motion
+from mmtennis.paths import config_path
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Motion", "load_motion"]
+__all__ = ["InputError", "Motion", "config_path", "load_model", "load_motion"]

@@ -1,10 +1,17 @@
+import functools
 import os
 import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+
+os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["MMTENNIS_OFFLINE"] = "1"  # no test may reach a dataset's real host
+os.environ.pop("MMTENNIS_ZOO", None)
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -40,3 +47,60 @@ def real(shared_tmp):
         return folder / name if (folder / name).is_dir() else folder
 
     return unpack
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(shared_tmp):
+    os.environ["MMTENNIS_CACHE"] = str(shared_tmp / "cache")
+    os.environ["MMTENNIS_DATA"] = str(shared_tmp / "data")
+
+
+@pytest.fixture(scope="session")
+def simulated(shared_tmp):
+    """Six simulated players as the default 3DTennisDS: 24 files of two strokes."""
+    from mmtennis.simulation import write_dataset
+
+    root = shared_tmp / "data" / "3dtennis"
+    with FileLock(shared_tmp / "simulated.lock"):
+        if not root.exists():
+            write_dataset(root, players=6, trials=1, strokes=2)
+    return root
+
+
+@pytest.fixture(scope="session")
+def trained(simulated, shared_tmp):
+    """The work directory of a small FFGCAN, trained and tested on the simulated players."""
+    from support import ROOT, SMALL, python
+
+    folder = shared_tmp / "trained"
+    with FileLock(shared_tmp / "trained.lock"):
+        if not folder.exists():
+            options = ["train_cfg.max_epochs=10", "train_dataloader.batch_size=8"]
+            work = ("--work-dir", folder)
+            python(ROOT / "tools/train.py", SMALL, *work, "--seed", 0, "--cfg-options", *options)
+            python(ROOT / "tools/test.py", SMALL, folder / "best.pth", *work)
+    return folder
+
+
+class Handler(SimpleHTTPRequestHandler):
+    def copyfile(self, source, target):
+        self.server.requests.append(self.path)
+        target.write(self.server.tamper(self.path, source.read()))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """Serves ``server.folder`` on loopback. Set ``server.tamper`` to damage what is sent."""
+    folder = tmp_path / "served"
+    folder.mkdir()
+    http = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder))
+    http.folder, http.url = folder, f"http://127.0.0.1:{http.server_port}"
+    http.requests, http.tamper = [], lambda path, content: content
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
+    yield http
+    http.shutdown()
+    http.server_close()

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from mmaction.registry import DATASETS
 from mmengine.config import Config, DictAction
+from mmengine.registry import init_default_scope
 
 import mmtennis.plugin  # noqa: F401
 from mmtennis.errors import InputError
@@ -33,3 +35,13 @@ def load_config(config: str | Path, options: Sequence[str] = ()) -> Config:
     if not cfg.get("train_dataloader"):
         raise InputError(f"{path}: has no train_dataloader. Give a whole training config.")
     return cfg
+
+
+def build_datasets(cfg: Config, **overrides: Any) -> dict[str, Any]:
+    """The config's datasets by subset."""
+    init_default_scope("mmaction")
+    return {
+        loader.partition("_")[0]: DATASETS.build({**cfg[loader].dataset, **overrides})
+        for loader in LOADERS
+        if cfg.get(loader)
+    }

@@ -50,6 +50,8 @@ class ClipDataset(BaseDataset):
     """
 
     classes: tuple[str, ...]
+    credit = "The publisher's own recordings."
+    """What a model's card says about the data."""
 
     def __init__(
         self,

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 from filelock import FileLock
 
 from mmtennis.errors import InputError
-from mmtennis.files import atomic, cache_dir, sha256
+from mmtennis.files import atomic, cache_dir, code_digest
 from mmtennis.motion import Motion
 from mmtennis.motion.take import Take, prepare
 from mmtennis.progress import progress
@@ -36,14 +36,6 @@ class Recording:
     start: float | None = None
     end: float | None = None
     options: dict[str, Any] = field(default_factory=dict)
-
-
-@cache
-def _code_digest() -> str:
-    """Changes with any code that a take passes through, so no cache outlives its reader."""
-    package = Path(__file__).parents[1]
-    files = [f for part in ("io", "motion", "skeletons") for f in (package / part).glob("*.py")]
-    return "".join(sha256(file) for file in sorted([*files, Path(__file__)]))
 
 
 def _stamp(path: Path) -> Any:
@@ -76,7 +68,7 @@ def _read(path: Path) -> list[Take]:
     with np.load(path) as stored:
         arrays = (np.split(stored[name], stored["ends"][:-1]) for name in ARRAYS)
         return [
-            Take(points, confidence, tracked, float(size), str(up) or None)
+            Take(points, confidence, tracked, float(size), str(up))
             for points, confidence, tracked, size, up in zip(
                 *arrays, stored["sizes"], stored["ups"], strict=True
             )
@@ -88,7 +80,10 @@ def load_takes(
 ) -> list[Take]:
     """One take per recording. Of several ranks, one builds the cache while the others wait."""
     sources = [(_stamp(r.path), r.start, r.end, r.options) for r in recordings]
-    key = json.dumps([_code_digest(), layout.to_dict(), sources], default=str)
+    key = json.dumps(
+        [code_digest("io", "motion", "skeletons", "datasets"), layout.to_dict(), sources],
+        default=str,
+    )
     path = cache_dir() / "datasets" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
@@ -99,7 +94,7 @@ def load_takes(
                 if opened != (recording.path, recording.options):
                     opened, motion = (recording.path, recording.options), read(recording)
                 takes.append(prepare(_crop(motion, recording), layout))
-                if takes[-1].points.shape[2] != takes[0].points.shape[2]:
+                if takes[-1].dims != takes[0].dims:
                     raise InputError(
                         f"{recording.path} is {motion.dims}D and {recordings[0].path} is not. "
                         "Keep 2D and 3D recordings in separate datasets."
@@ -110,7 +105,7 @@ def load_takes(
                     temporary,
                     ends=np.cumsum([len(take.points) for take in takes]),
                     sizes=[take.size for take in takes],
-                    ups=[take.up or "" for take in takes],
+                    ups=[take.up for take in takes],
                     **arrays,
                 )
     return _read(path)

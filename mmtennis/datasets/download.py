@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from logging import WARNING
 from pathlib import Path, PureWindowsPath
 
-import pooch
 import requests
 from filelock import FileLock
 from mmengine.logging import print_log
 
 from mmtennis.errors import InputError
-from mmtennis.files import sha256
+from mmtennis.files import atomic, fetch, sha256
 
 MAX_UNPACKED_BYTES = 50 * 2**30
 CHECKSUMS = Path(__file__).with_name("checksums")
@@ -45,7 +44,10 @@ def _fetch(urls: Sequence[str], staging: Path, optional: bool) -> None:
         name = url.rpartition("/")[2]
         archive = staging / "archives" / name
         try:
-            pooch.retrieve(url, None, name, archive.parent, downloader=_download)
+            if not archive.exists():
+                print_log(f"Downloading {url}", "current")
+                with atomic(archive) as temporary:
+                    fetch(url, temporary)
             unpack(archive, staging / "files")
         except (requests.HTTPError, zipfile.BadZipFile) as error:
             archive.unlink(missing_ok=True)
@@ -53,11 +55,6 @@ def _fetch(urls: Sequence[str], staging: Path, optional: bool) -> None:
             if not (optional and absent):
                 raise
             print_log(f"Skipping {name}: {error}", "current", WARNING)
-
-
-def _download(url: str, target: str, _: object) -> None:
-    print_log(f"Downloading {url}", "current")
-    pooch.HTTPDownloader(chunk_size=2**20, timeout=30)(url, target, None)
 
 
 def download(name: str, urls: Sequence[str], root: Path, page: str, optional: bool = False) -> None:
@@ -73,7 +70,6 @@ def download(name: str, urls: Sequence[str], root: Path, page: str, optional: bo
         with FileLock(root / ".lock"):
             if target.exists():
                 return
-            pooch.get_logger().setLevel(WARNING)
             shutil.rmtree(staging / "files", ignore_errors=True)
             try:
                 _fetch(urls, staging, optional)

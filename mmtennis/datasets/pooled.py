@@ -27,4 +27,5 @@ class PooledDataset(ClipDataset):
             clip=self.spec.to_dict(),
         )
         self.parts = [DATASETS.build({**shared, **settings}) for settings in self.settings]
+        self.credit = " ".join(part.credit for part in self.parts)
         return [sample for part in self.parts for sample in part.data_list]

@@ -16,7 +16,7 @@ from mmtennis.errors import InputError
 from mmtennis.io import load_motion
 from mmtennis.labels import NO_STROKE
 from mmtennis.motion import Motion
-from mmtennis.motion.strokes import find_pauses, right_hand_evidence, swing_speed
+from mmtennis.motion.strokes import find_pauses, is_left_handed, swing_speed
 from mmtennis.motion.take import RATE, Take
 
 
@@ -103,7 +103,7 @@ class RecordingDataset(ClipDataset):
         groups = [(name, label, anchors)]
         left_handed = False
         if spec.window:
-            left_handed = right_hand_evidence(take, spec.layout, anchors).sum() < 0
+            left_handed = is_left_handed(take, spec.layout, anchors)
             if NO_STROKE in self.classes and label != NO_STROKE:
                 pauses = find_pauses(swing_speed(take, spec.layout), take.tracked, anchors)
                 groups.append((f"{name} (pauses)", NO_STROKE, pauses))
@@ -113,6 +113,7 @@ class RecordingDataset(ClipDataset):
                 time = (recording.start or 0) + anchor / RATE
                 yield dict(
                     origin=Origin(name, self._player(recording), time),
+                    file=f"{recording.path} {recording.options or ''}".strip(),
                     label=self.classes.index(label),
                     channels=channels,
                     anchor=anchor,

@@ -1,11 +1,13 @@
 """The figure-skating datasets."""
 
 import csv
+from logging import WARNING
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from mmaction.registry import DATASETS
+from mmengine.logging import print_log
 from sklearn.model_selection import train_test_split
 
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
@@ -43,6 +45,7 @@ class FSD30Dataset(ClipDataset):
         num_classes: 10 for FSD-10.
     """
 
+    credit = "The Figure Skating Dataset, as distributed with PaddleVideo."
     ORIGIN = "PaddleVideo's FSD page (https://github.com/PaddlePaddle/PaddleVideo)"
 
     def __init__(
@@ -123,6 +126,7 @@ class LutzDataset(RecordingDataset):
     """
 
     NAME = "lutz"
+    credit = "JudgeAI-LutzEdge, by Tanaka et al. (MMSports 2023)."
     CLASSES = ("clean_edge", "edge_error")
     FPS = 60
     ORIGIN = "https://github.com/ryota-skating/JudgeAI-LutzEdge (docs/datasets.md has the layout)"
@@ -130,16 +134,19 @@ class LutzDataset(RecordingDataset):
     def find_recordings(self) -> list[Recording]:
         positions = _find(self.root, "lutz_positions.npz", self.ORIGIN)
         table = _find(self.root, "lutz_labels.csv", self.ORIGIN).read_text(encoding="utf-8-sig")
-        return [
-            Recording(
-                positions,
-                (path := Path(row["path"])).name,
-                (self.CLASSES[int(row["label"])],),
-                path.parent.name,
-                options=dict(key=path.name, event=int(row["event"])),
+        with np.load(positions) as stored:
+            stored_names = set(stored.files)
+        recordings = []
+        for row in csv.DictReader(table.splitlines()):
+            path, labels = Path(row["path"]), (self.CLASSES[int(row["label"])],)
+            if path.name not in stored_names:
+                print_log(f"{positions} lacks the labelled jump {path.name}.", "current", WARNING)
+                continue
+            options = dict(key=path.name, event=int(row["event"]))
+            recordings.append(
+                Recording(positions, path.name, labels, path.parent.name, options=options)
             )
-            for row in csv.DictReader(table.splitlines())
-        ]
+        return recordings
 
     def read(self, recording: Recording) -> Motion:
         with np.load(recording.path) as stored:

@@ -33,7 +33,11 @@ class Split:
             raise InputError(
                 f"split: {unknown[0]!r} is no setting. Choose from {', '.join(names)}."
             )
-        return cls(**(settings or {}))
+        split = cls(**(settings or {}))
+        drawn = split.folds or any(isinstance(s, float) and s for s in (split.val, split.test))
+        if split.seed and not drawn and (split.val or split.test):
+            raise InputError("split: the players are named, so seed does nothing. Give shares.")
+        return split
 
     def assign(self, players: Iterable[str]) -> dict[str, str]:
         """Each player's subset. A named player matches with or without its ``dataset/`` prefix."""

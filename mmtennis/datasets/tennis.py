@@ -57,6 +57,10 @@ class TennisMoCapDataset(PublicDataset):
     """
 
     NAME = "tennis_mocap"
+    credit = (
+        "Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and "
+        "Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0."
+    )
     PAGE = "https://github.com/jdpulgarin/Tennis-MoCap"
     URLS = (f"{PAGE}/archive/9af88bb4df4e78b22127719744fdca993ced2733.zip",)
     CLASSES = STROKES
@@ -77,6 +81,10 @@ class THETISDataset(PublicDataset):
     """THETIS (Gourgari et al., 2013): Kinect joints in ``ONI_<GROUP>/<class>/pN.txt``."""
 
     NAME = "thetis"
+    credit = (
+        "THETIS, by Gourgari et al. (CVPR Workshops 2013), as the joint files of "
+        "github.com/WanneWisse/Tennis-Action-Recognition, which state no licence."
+    )
     PAGE = "https://github.com/WanneWisse/Tennis-Action-Recognition"
     URLS = (f"{PAGE}/archive/ef5d24d7cb94caee321d4fb3703e5ed7330f8f56.zip",)
     FOLDERS: ClassVar[dict[str, tuple[str, ...]]] = {
@@ -106,9 +114,10 @@ class THETISDataset(PublicDataset):
 
 @DATASETS.register_module()
 class Tennis3DDataset(PublicDataset):
-    """3DTennisDS (Lublin University of Technology): Vicon trials named ``tp<N>_<code>_...``."""
+    """3DTennisDS: Vicon trials named ``tp<N>_<code>_...``."""
 
     NAME = "3dtennis"
+    credit = "3DTennisDS (tennisdb.cs.pollub.pl), which asks for attribution."
     PAGE = "https://tennisdb.cs.pollub.pl"
     CODES: ClassVar[dict[str, tuple[str, ...]]] = {
         "fh": ("forehand_without_ball", "forehand"),

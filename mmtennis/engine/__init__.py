@@ -1,6 +1,7 @@
-"""Hooks, registered in MMAction2's ``HOOKS``."""
+"""Hooks, registered in MMAction2's ``HOOKS``, and the loaders of zoo weights."""
 
 import mmtennis.upstream  # noqa: F401  (before anything imports mmaction)
+from mmtennis.engine import schemes  # noqa: F401
 from mmtennis.engine.checkpoints import BestCheckpointHook
 from mmtennis.engine.compile import CompileBackboneHook
 from mmtennis.engine.guards import DataGuardHook

@@ -8,6 +8,8 @@ from mmengine.runner import Runner
 
 from mmtennis.engine.runners import active_datasets, bare_model
 from mmtennis.errors import InputError
+from mmtennis.motion.clips import ClipSpec
+from mmtennis.zoo.info import ModelInfo
 
 
 @HOOKS.register_module()
@@ -31,13 +33,10 @@ class WeightsGuardHook(Hook):
     def before_save_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
         data = runner.train_dataloader.dataset.metainfo
         if "clip" in data:
-            checkpoint["meta"]["mmtennis"] = dict(
-                format_version=1,
-                model=runner.cfg.model.to_dict(),
-                clip=data["clip"],
-                labels=data["classes"],
-                players=sorted(self.inherited_players.union(data["players"])),
-            )
+            players = tuple(sorted(self.inherited_players.union(data["players"])))
+            spec, labels = ClipSpec.from_dict(data["clip"]), tuple(data["classes"])
+            info = ModelInfo(runner.cfg.model.to_dict(), spec, labels, players)
+            checkpoint["meta"]["mmtennis"] = info.to_dict()
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
         datasets, model = active_datasets(runner), bare_model(runner)
@@ -58,7 +57,7 @@ class WeightsGuardHook(Hook):
             for key in wanted.keys() - stored.keys():
                 if ".attention." in key or key.startswith("cls_head."):
                     state[key], stored[key] = wanted[key], key
-        _check_tensors(name, {key: state[original] for key, original in stored.items()}, wanted)
+        check_tensors(name, {key: state[original] for key, original in stored.items()}, wanted)
 
         if info and "clip" in data:
             kept = {"joints": (list(info["clip"]["layout"]), list(data["clip"]["layout"]))}
@@ -77,7 +76,8 @@ class WeightsGuardHook(Hook):
             )
 
 
-def _check_tensors(name: str, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
+def check_tensors(name: str, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
+    """Refuse weights that would leave part of a model random."""
     faults = [f"lacks {key}" for key in wanted if key not in stored]
     faults += [f"has an unknown {key}" for key in stored if key not in wanted]
     faults += [

@@ -38,4 +38,4 @@ class ACAM(nn.Module):
         context = attend(*self.query_key_value(h).chunk(3, dim=2))
         h = h + self.expand(context * self.scale.to(context.dtype))  # Eq. 7
         h = h * self.gate(h.mean(3, keepdim=True))  # Eq. 8-9
-        return h.unflatten(3, x.shape[3:])
+        return h.reshape_as(x)

@@ -6,12 +6,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-EXPORTED_QUERIES = 128
+EXPORTED_QUERIES = 120
 TILE_QUERIES, TILE_WEIGHTS = 480, 2**20
 
 
 def _weights(query: Tensor, key: Tensor) -> Tensor:
-    return (query @ key.transpose(-1, -2)).softmax(-1)
+    return (query @ key.mT).softmax(-1)
 
 
 def _tiles(query: Tensor) -> list[tuple[slice, slice]]:
@@ -55,7 +55,8 @@ def attend(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
     """``softmax(Q K^T) V`` for (N, H, D, L) inputs, without storing an L x L matrix."""
     q, k, v = (x.transpose(2, 3).contiguous() for x in (query, key, value))
     if torch.onnx.is_in_onnx_export():  # ONNX would spell a fused kernel out in full
-        result = torch.cat([_weights(part, k) @ v for part in q.split(EXPORTED_QUERIES, 2)], 2)
+        parts = (q[:, :, n : n + EXPORTED_QUERIES] for n in range(0, q.shape[2], EXPORTED_QUERIES))
+        result = torch.cat([(part @ key).softmax(-1) @ v for part in parts], dim=2)
     elif q.is_cpu and q.dtype == torch.bfloat16 and not torch.compiler.is_compiling():
         result = TiledAttention.apply(q.flatten(0, 1), k.flatten(0, 1), v.flatten(0, 1)).view_as(v)
     else:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from mmtennis.models.block import Block
 from mmtennis.models.insertion import check_clips, insert_attention
-from mmtennis.models.layers import JointNorm, Pointwise, reduced, shortcut
+from mmtennis.models.layers import JointNorm, Pointwise, reduced, shortcut, unflatten
 from mmtennis.models.tcn import MultiScaleTCN
 
 
@@ -33,11 +33,11 @@ class RefinedGraphConv(nn.Module):
         """(N, C, T, V) to (N, C', T, V)."""
         v = x.shape[-1]
         # The mean over time commutes with a 1x1 convolution, and is cheaper first.
-        a, b = self.embed(x.mean(2)).unflatten(1, (2, self.subsets, -1)).unbind(1)
+        a, b = unflatten(self.embed(x.mean(2)), 1, 2, self.subsets, -1).unbind(1)
         differences = (a[..., :, None] - b[..., None, :]).tanh()
-        refinement = self.expand(differences.flatten(3)).unflatten(3, (v, v))
+        refinement = unflatten(self.expand(differences.flatten(3)), 3, v, v)
         topology = refinement * self.alpha + self.adjacency[:, None]
-        mixed = (self.value(x).unflatten(1, (self.subsets, -1)) @ topology).sum(1)
+        mixed = (unflatten(self.value(x), 1, self.subsets, -1) @ topology).sum(1)
         return (self.norm(mixed) + self.residual(x)).relu()
 
 
@@ -76,4 +76,4 @@ class CTRGCN(BaseModule):
         x = self.data_bn(x)
         for block in self.gcn:
             x = block(x)
-        return x.unflatten(0, (-1, people)).contiguous()
+        return unflatten(x, 0, -1, people).contiguous()

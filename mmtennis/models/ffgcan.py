@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from mmtennis.errors import InputError
 from mmtennis.models.block import Block
 from mmtennis.models.insertion import check_clips, insert_attention
-from mmtennis.models.layers import JointNorm, shortcut
+from mmtennis.models.layers import JointNorm, shortcut, unflatten
 
 Config = Mapping[str, Any]
 FEATURES = ("joint", "bone", "motion")
@@ -51,6 +51,13 @@ class FusionStem(nn.Module):
         following = torch.cat([x[:, :, 1:], x[:, :, -1:]], dim=2)
         views = dict(joint=x, bone=x - x.index_select(3, self.parents), motion=following - x)
         return self.norm(torch.cat([f(views[name]) for name, f in self.project.items()], dim=1))
+
+
+class Unmixed(nn.Conv2d):
+    """Stands in for GSA: one head that only projects."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(x)[:, None]
 
 
 class Heads(nn.Module):
@@ -127,7 +134,7 @@ class FFGCAN(BaseModule):
         def stage(c_in: int, c_out: int, group: Tensor, frames: int) -> nn.Module:
             if gsa is None:
                 group = group[:1]
-                mix = nn.Sequential(nn.Conv2d(c_in, c_out, 1), nn.Unflatten(1, (1, c_out)))
+                mix = Unmixed(c_in, c_out, 1)
             else:
                 sizes = dict(in_channels=c_in, out_channels=c_out, num_frames=frames)
                 mix = MODELS.build(dict(gsa, partitions=group, **sizes))
@@ -168,4 +175,4 @@ class FFGCAN(BaseModule):
             x = x + (self.joint_embedding + self.frame_embedding).to(x.dtype)
         for block in self.gcn:
             x = block(x)
-        return x.unflatten(0, (-1, people)).contiguous()
+        return unflatten(x, 0, -1, people).contiguous()

@@ -4,7 +4,7 @@ import torch
 from mmaction.registry import MODELS
 from torch import Tensor, nn
 
-from mmtennis.models.layers import Pointwise, reduced
+from mmtennis.models.layers import Pointwise, reduced, unflatten
 
 
 @MODELS.register_module()
@@ -45,11 +45,11 @@ class GSA(nn.Module):
             return self.apm[None, :, None]
         v = x.shape[-1]
         pooled = (self.query_key(x) * self.frame_weights).sum(2)
-        query, key = pooled.unflatten(1, (2, self.heads, -1)).unbind(1)
+        query, key = unflatten(pooled, 1, 2, self.heads, -1).unbind(1)
         maps = (query[..., :, None] * key[..., None, :]).softmax(-1)
-        maps = self.expand(maps.flatten(3)).unflatten(3, (v, v))
+        maps = unflatten(self.expand(maps.flatten(3)), 3, v, v)
         return maps * self.delta.to(maps.dtype) + self.apm[:, None].to(maps.dtype)
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, C, T, V) to (N, H, C', T, V) (Eq. 10 and 14)."""
-        return self.value(x).unflatten(1, (self.heads, -1)) @ self.topology(x)
+        return unflatten(self.value(x), 1, self.heads, -1) @ self.topology(x)

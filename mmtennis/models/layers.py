@@ -9,6 +9,11 @@ def reduced(channels: int) -> int:
     return max(channels // 8, 8)
 
 
+def unflatten(x: Tensor, dim: int, *sizes: int) -> Tensor:
+    """``Tensor.unflatten``, which ONNX export would fix at the traced batch size."""
+    return x.reshape(*x.shape[:dim], *sizes, *x.shape[dim + 1 :])
+
+
 class Pointwise(nn.Module):
     """One 1x1 convolution per head, as a batched product: (N, H or 1, C, L) to (N, H, C', L)."""
 

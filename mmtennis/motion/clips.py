@@ -65,7 +65,7 @@ class ClipSpec:
             return np.array([(len(take.points) - 1) / 2])
         before, after = self.window
         # Peaks in 2D are unsure, so a recording that is already one window long is kept as cut.
-        if take.up is None and len(take.points) <= 1.25 * (before + after) * RATE:
+        if take.dims == 2 and len(take.points) <= 1.25 * (before + after) * RATE:
             return np.array([(len(take.points) - 1) * before / (before + after)])
         return find_repeats(swing_speed(take, self.layout), take.tracked)
 

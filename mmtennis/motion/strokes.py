@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from mmtennis.errors import InputError
 from mmtennis.motion.take import RATE, Take, smooth
 from mmtennis.skeletons import Layout
 
@@ -38,7 +39,7 @@ def _wrist_velocity(take: Take, layout: Layout) -> np.ndarray:
 def swing_speed(take: Take, layout: Layout) -> np.ndarray:
     """Both wrists' speed as one curve (T,), in body sizes per second."""
     velocity = _wrist_velocity(take, layout)
-    if take.up:
+    if take.dims == 3:
         velocity[..., 1] *= np.where(velocity[..., 1] > 0, RISING_WEIGHT, 1)
     return np.sqrt(np.square(velocity).sum((1, 2)))
 
@@ -108,3 +109,14 @@ def right_hand_evidence(take: Take, layout: Layout, peaks: np.ndarray) -> np.nda
     evidence = apart * (right**2 - left**2) + (1 - apart) * sweep * np.abs(sweep) ** 3
     reach = round(SHORTEST_HALF * RATE)
     return np.convolve(evidence, np.ones(2 * reach + 1))[peaks.astype(np.intp) + reach]
+
+
+def is_left_handed(
+    take: Take, layout: Layout, peaks: np.ndarray, hand: str | None = None, earlier: float = 0.0
+) -> bool:
+    """Go by ``hand`` if it is given, or by the swings at ``peaks`` and ``earlier`` evidence."""
+    if hand not in (None, "left", "right"):
+        raise InputError(f"hand must be 'left' or 'right', not {hand!r}.")
+    if hand:
+        return hand == "left"
+    return bool(earlier + right_hand_evidence(take, layout, peaks).sum() < 0)

@@ -1,4 +1,4 @@
-"""Turn a recording into a take: one layout, one frame rate, no gaps, body units, Y up."""
+"""Turn a recording into a take: one layout, one frame rate, no gaps, body units, upright."""
 
 from dataclasses import dataclass
 
@@ -20,18 +20,22 @@ class Take:
     """A recording made ready for cutting into clips.
 
     Attributes:
-        points: Shaped (T, V, 2 or 3), at ``RATE``, in body sizes. Y points up in 3D.
+        points: Shaped (T, V, 2 or 3), at ``RATE``, in body sizes. Y points up in 3D, down in 2D.
         confidence: Shaped (T, V); 0 where a joint was filled in.
         tracked: Shaped (T,); false where the body was lost.
         size: The body size in the recording's units.
-        up: The recording's up axis; ``None`` in 2D.
+        up: The recording's up axis.
     """
 
     points: np.ndarray
     confidence: np.ndarray
     tracked: np.ndarray
     size: float
-    up: str | None
+    up: str
+
+    @property
+    def dims(self) -> int:
+        return self.points.shape[2]
 
 
 def interpolate(values: np.ndarray, positions: np.ndarray) -> np.ndarray:
@@ -96,15 +100,21 @@ def body_size(points: np.ndarray, layout: Layout) -> float:
 
 def infer_up(points: np.ndarray, layout: Layout) -> str:
     """The axis along which the shoulders lie furthest from the ankles, on average."""
+    dims = points.shape[2]
     if not layout.is_body:
-        return "y"
+        return "y" if dims == 3 else "-y"
     rise = (points[:, layout.pair("shoulder")] - points[:, layout.pair("ankle")]).mean((0, 1))
+    rise = np.append(rise, 0)[:3]
     return UP_AXES[int(np.argmax([*rise, *-rise]))]
 
 
-def turn_y_up(points: np.ndarray, up: str) -> np.ndarray:
-    """Rotate (never reflect) ``points`` so that the axis ``up`` becomes +Y."""
+def turn_upright(points: np.ndarray, up: str) -> np.ndarray:
+    """Rotate (never reflect) ``points`` so that ``up`` is +Y in 3D, and -Y in 2D, as in images."""
     axis, sign = "xyz".index(up[-1]), -1 if up.startswith("-") else 1
+    if points.shape[2] == 2:
+        return points[..., [1 - axis, axis]] * np.array(
+            [-sign if axis else sign, -sign], np.float32
+        )
     return points[..., [axis - 1, axis, axis - 2]] * np.array([sign, sign, 1], np.float32)
 
 
@@ -131,9 +141,9 @@ def prepare(motion: Motion, layout: Layout) -> Take:
     if not 0 < size < np.inf:
         raise InputError(f"{motion.source}: the joints all lie at one point, or are all zero.")
     points = (points - points[seen, layout.root].mean(0)) / np.float32(size)
-    up = None
-    if motion.dims == 3:
-        up = motion.up or infer_up(points[seen], layout)
-        points = turn_y_up(points, up)
+    up = motion.up or infer_up(points[seen], layout)
+    if motion.dims == 2 and up.endswith("z"):
+        raise InputError(f"{motion.source}: is 2D, so z cannot be up.")
+    points = turn_upright(points, up)
     confidence = known if motion.confidence is None else np.where(known, motion.confidence, 0)
     return Take(points, confidence[nearest].astype(np.float32), _tracked(seen), size, up)

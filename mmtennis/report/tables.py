@@ -20,7 +20,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     return "".join(f"| {' | '.join(map(_cell, line))} |\n" for line in lines)
 
 
-def _span(interval: Sequence[float]) -> str:
+def span(interval: Sequence[float]) -> str:
     return f"{100 * interval[0]:.1f} to {100 * interval[1]:.1f}"
 
 
@@ -28,7 +28,7 @@ def headline(summary: dict[str, Any]) -> str:
     """Top-1 of all test samples pooled, and its spread over the trials."""
     header = ["Per", "Samples", "Top-1 (%)", "95% interval", "Mean", "Max", "Min", "SD"]
     rows = [
-        [level, part["pooled"]["count"], part["pooled"]["top1"], _span(part["interval"])]
+        [level, part["pooled"]["count"], part["pooled"]["top1"], span(part["interval"])]
         + [part["top1"][key] for key in SPREAD]
         for level in LEVELS
         if (part := summary[level])
@@ -54,7 +54,7 @@ def crossval_page(name: str, summary: dict[str, Any]) -> str:
 
 def comparison_table(first: str, second: str, comparison: dict[str, Any]) -> str:
     rows = [
-        [level, part["first"], part["second"], part["difference"], _span(part["interval"])]
+        [level, part["first"], part["second"], part["difference"], span(part["interval"])]
         for level in LEVELS
         if (part := comparison[level])
     ]

@@ -1,6 +1,6 @@
 """A layout lists joints in order, each with its parent. Bones and mirroring follow from that."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -138,18 +138,21 @@ _PARENTS: dict[str, dict[str, str | None]] = {
     },
 }
 LAYOUTS = {name: Layout.from_parents(parents) for name, parents in _PARENTS.items()}
-LayoutLike = str | Mapping[str, str | None] | Layout
+LayoutLike = str | Mapping[str, str | None] | Sequence[tuple[str, str | None]] | Layout
 
 
 def get_layout(layout: LayoutLike) -> Layout:
-    """Resolve a built-in layout's name or a ``{joint: parent}`` mapping."""
+    """Resolve a built-in layout's name, a ``{joint: parent}`` mapping, or a list of such pairs.
+
+    Configs use the list, since MMEngine would merge a mapping into the one it inherits.
+    """
     if isinstance(layout, Layout):
         return layout
     if not isinstance(layout, str):
-        return Layout.from_parents(layout)
+        return Layout.from_parents(dict(layout))
     if layout not in LAYOUTS:
         raise InputError(
             f"layout: {layout!r} is unknown. Choose from {', '.join(LAYOUTS)}, "
-            "or give a dict of joint=parent."
+            "or give a list of (joint, parent)."
         )
     return LAYOUTS[layout]

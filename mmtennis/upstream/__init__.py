@@ -6,11 +6,13 @@ imports.explain_missing_libgl()
 imports.supply_missing_drn()
 imports.silence_missing_ops()
 imports.skip_multimodal_models()
+imports.register_initialisers()
 
 from mmtennis.upstream import checkpoints, devices, graph  # noqa: E402
 
 graph.accept_our_layouts()
 devices.distribute_on_cpu()
+devices.finish_together()
 devices.allow_amp_on_cpu()
 checkpoints.allow_plain_training_state()
 checkpoints.load_plain_data_only()

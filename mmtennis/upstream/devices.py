@@ -1,5 +1,6 @@
 """Repairs to MMEngine's assumption that there is a GPU."""
 
+import atexit
 from typing import Any
 
 from mmengine.device import get_device
@@ -7,6 +8,7 @@ from mmengine.dist import utils as dist_utils
 from mmengine.model import MMDistributedDataParallel
 from mmengine.optim import OptimWrapper
 from mmengine.registry import OPTIM_WRAPPERS
+from mmengine.runner import Runner
 from torch import distributed
 
 
@@ -21,9 +23,24 @@ def distribute_on_cpu() -> None:
 
     def start_gloo(backend: str, init_backend: str = "torch", **kwargs: Any) -> None:
         distributed.init_process_group("gloo", **kwargs)
+        atexit.register(
+            lambda: distributed.is_initialized() and distributed.destroy_process_group()
+        )
 
     MMDistributedDataParallel.__init__ = init
     dist_utils._init_dist_pytorch = start_gloo
+
+
+def finish_together() -> None:
+    """A rank that exits while gloo still has work aborts, and takes the saving rank with it."""
+    stock_call = Runner.call_hook
+
+    def call_hook(self: Runner, name: str, **kwargs: Any) -> None:
+        stock_call(self, name, **kwargs)
+        if name == "after_run":
+            dist_utils.barrier()
+
+    Runner.call_hook = call_hook
 
 
 def allow_amp_on_cpu() -> None:

@@ -6,7 +6,7 @@ from mmtennis.skeletons import get_layout
 
 
 def accept_our_layouts() -> None:
-    """``Graph`` knows three layouts by name. Teach it ours, and ``{joint: parent}`` dicts."""
+    """``Graph`` knows three layouts by name. Teach it ours, and those of users."""
     from mmaction.models.utils import Graph
 
     stock_init = Graph.__init__

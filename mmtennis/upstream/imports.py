@@ -36,3 +36,8 @@ def skip_multimodal_models() -> None:
 def silence_missing_ops() -> None:
     """mmcv-lite tells every user to install compiled ops that no skeleton model needs."""
     warnings.filterwarnings("ignore", "Fail to import ``MultiScaleDeformableAttention")
+
+
+def register_initialisers() -> None:
+    """AAGCN's ``ConvBranch`` initialiser is in a package that its registry does not look in."""
+    import mmaction.engine  # noqa: F401

@@ -1,0 +1,3 @@
+from mmtennis.cli import main
+
+main()

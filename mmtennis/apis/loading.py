@@ -1,0 +1,73 @@
+"""``load_model``. Its imports are inside, so that ``import mmtennis`` stays light."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mmtennis.errors import InputError
+
+if TYPE_CHECKING:
+    from mmtennis.apis.model import Model
+
+DEFAULT_MODELS = {3: "tennis", 2: "tennis_2d"}
+
+
+def locate(model: str | PathLike[str]) -> tuple[Path | None, Path | None]:
+    """The weights and the ready-made ONNX graph of a file or zoo model, as far as they exist."""
+    from mmtennis.zoo.index import find
+
+    if (path := Path(model).expanduser()).is_file():
+        return (None, path) if path.suffix.lower() == ".onnx" else (path, None)
+    entry = find(str(model))
+    return entry.file("Weights"), entry.file("Graph") if "Graph" in entry.record else None
+
+
+def _cached_graph(weights: Path) -> Path:
+    from mmtennis.files import cache_dir, code_digest, sha256
+
+    path = cache_dir() / "graphs" / f"{sha256(weights)[:32]}{code_digest('models', 'apis')}.onnx"
+    if not path.exists():
+        from mmtennis.apis.export import export_onnx
+        from mmtennis.apis.network import Network
+
+        export_onnx(Network(weights), path)
+    return path
+
+
+def load_model(
+    model: str | PathLike[str] | None = None,
+    *,
+    backend: str = "onnx",
+    device: str = "cpu",
+    threads: int | None = None,
+) -> "Model":
+    """Load a trained model.
+
+    Args:
+        model: A zoo name, or the path of a checkpoint or an ONNX export. The default is
+            ``tennis``, which hands 2D recordings to ``tennis_2d``.
+        backend: ``"onnx"``, or ``"torch"`` for plain PyTorch. Weights are converted to ONNX on
+            first use and cached.
+        device: A PyTorch device. Any but ``"cpu"`` implies the torch backend.
+        threads: For ONNX Runtime. By default ``OMP_NUM_THREADS``, or all cores.
+    """
+    from mmtennis.apis.graph import Graph
+    from mmtennis.apis.model import Model
+
+    if backend not in ("onnx", "torch"):
+        raise InputError(f"backend must be 'onnx' or 'torch', not {backend!r}.")
+    name = DEFAULT_MODELS[3] if model is None else str(model)
+    weights, graph = locate(name)
+
+    def load_2d() -> "Model":
+        return load_model(DEFAULT_MODELS[2], backend=backend, device=device, threads=threads)
+
+    for_2d = load_2d if model is None else None
+    if backend == "onnx" and device == "cpu":
+        path = graph or _cached_graph(weights or Path(name))
+        return Model(name, Graph(path, threads), weights, for_2d)
+    if weights is None:
+        raise InputError(f"{name}: an ONNX file runs on the CPU with the onnx backend only.")
+    from mmtennis.apis.network import Network
+
+    return Model(name, Network(weights).to(device), weights, for_2d)

@@ -1,0 +1,32 @@
+"""The ``mmtennis`` command: parsing and printing. Each command imports what it needs itself."""
+
+import sys
+
+import typer
+
+from mmtennis.cli import data, recordings, training, zoo
+from mmtennis.cli.console import complain
+from mmtennis.errors import InputError
+
+app = typer.Typer(
+    help="Find and name tennis strokes in skeleton recordings, and train models that do.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(recordings.analyze)
+app.command()(recordings.explain)
+for script in (training.train, training.test):
+    app.command(context_settings=training.PASS_THROUGH, add_help_option=False)(script)
+app.command()(training.crossval)
+app.command()(training.export)
+app.add_typer(zoo.app, name="zoo")
+app.add_typer(data.app, name="data")
+
+
+def main() -> None:
+    try:
+        app(prog_name="mmtennis")
+    except (InputError, OSError) as error:
+        complain(error)
+        sys.exit(1)

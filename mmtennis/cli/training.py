@@ -1,0 +1,79 @@
+"""The commands for models."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from mmtennis.cli import options
+from mmtennis.errors import InputError
+from mmtennis.paths import config_path
+from mmtennis.stock import run_stock_script
+
+PASS_THROUGH = dict(allow_extra_args=True, ignore_unknown_options=True)
+
+
+def _run_stock(name: str, arguments: list[str]) -> None:
+    if arguments and not arguments[0].startswith("-") and not Path(arguments[0]).is_file():
+        arguments[0] = config_path(arguments[0])
+    sys.argv[1:] = arguments
+    run_stock_script(name)
+
+
+def train(context: typer.Context) -> None:
+    """Run MMAction2's train.py on a config file, or on a shipped config by name."""
+    _run_stock("train", context.args)
+
+
+def test(context: typer.Context) -> None:
+    """Run MMAction2's test.py on a config and a checkpoint."""
+    _run_stock("test", context.args)
+
+
+def crossval(
+    config: options.Config,
+    trials: Annotated[int, Option(help="Random 70/15/15 splits of the players.")] = 5,
+    folds: Annotated[int | None, Option(help="Folds by player, in place of trials.")] = None,
+    seed: int = 0,
+    compare: Annotated[str | None, Option(help="A second config for the same splits.")] = None,
+    out: Annotated[Path, Option(help="Gets a folder per config.")] = Path("work_dirs/crossval"),
+    settings: options.Settings = None,
+) -> None:
+    """Train and test with players held out, several times. Run it again to resume."""
+    from mmtennis.apis.configs import load_config
+    from mmtennis.apis.crossval import Protocol, compare_runs, cross_validate
+    from mmtennis.report.tables import headline
+
+    protocol, names = Protocol(trials, folds, seed), list(filter(None, [config, compare]))
+    configs = [load_config(name, settings or ()) for name in names]
+    suffix = (f"{folds}folds" if folds else "trials") + (f"_seed{seed}" if seed else "")
+    folders = [out / f"{Path(name).stem}_{suffix}" for name in names]
+    if len(set(folders)) < len(folders):
+        folders[1] = out / f"{Path(names[1]).stem}_compared_{suffix}"
+    for cfg, folder in zip(configs, folders, strict=True):
+        typer.echo(headline(cross_validate(cfg, folder, protocol)))
+        typer.echo(f"Wrote {folder / 'summary.md'}\n")
+    if compare:
+        typer.echo(compare_runs(*folders))
+
+
+def export(
+    model: Annotated[str, Argument(help="A zoo name or a checkpoint.")],
+    out: Annotated[Path | None, Option(help="By default, a free name in this folder.")] = None,
+) -> None:
+    """Write an ONNX file that carries its labels and preprocessing, checked against PyTorch."""
+    from mmtennis.apis.export import export_onnx
+    from mmtennis.apis.loading import locate
+    from mmtennis.apis.network import Network
+    from mmtennis.files import free_paths
+
+    weights, _ = locate(model)
+    if weights is None:
+        raise InputError(f"{model}: is already ONNX.")
+    if out and out.suffix != ".onnx":
+        raise InputError(f"{out}: --out must end in .onnx.")
+    path = out or free_paths(Path(), Path(model).stem, [".onnx"])[0]
+    error = export_onnx(Network(weights), path)
+    typer.echo(f"Wrote {path}. Its logits differ from PyTorch's by {error:.1e}.")

@@ -1,0 +1,64 @@
+"""What every checkpoint, zoo model and ONNX export says about itself, as plain data."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mmtennis.errors import InputError
+from mmtennis.motion.clips import ClipSpec
+
+FORMAT_VERSION = 1
+KEY = "mmtennis"
+"""Where a file's metadata holds it."""
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """All that is needed beside the weights.
+
+    Attributes:
+        model: The config of the recognizer.
+        players: Everyone whom the weights were trained on, fine-tuning included.
+        temperature: What the logits are divided by, so that confidence matches accuracy.
+    """
+
+    model: Mapping[str, Any]
+    clip: ClipSpec
+    labels: tuple[str, ...]
+    players: tuple[str, ...]
+    temperature: float = 1.0
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = dict(labels=list(self.labels), players=list(self.players))
+        return {
+            "format_version": FORMAT_VERSION,
+            **vars(self),
+            **lists,
+            "clip": self.clip.to_dict(),
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict())
+
+    @classmethod
+    def read(cls, metadata: Mapping[str, Any] | None, source: object) -> "ModelInfo":
+        """Find it in the ``metadata`` of the file ``source``, as a dict or as JSON."""
+        if not metadata or KEY not in metadata:
+            raise InputError(
+                f"{source}: does not say its joints and labels. "
+                "Use a model that was trained with an mmtennis config and dataset."
+            )
+        try:
+            data = json.loads(metadata[KEY]) if isinstance(metadata[KEY], str) else metadata[KEY]
+            if data["format_version"] > FORMAT_VERSION:
+                raise InputError("it was written by a newer mmtennis; upgrade to read it")
+            return cls(
+                dict(data["model"]),
+                ClipSpec.from_dict(data["clip"]),
+                tuple(map(str, data["labels"])),
+                tuple(map(str, data["players"])),
+                float(data.get("temperature", 1.0)),
+            )
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{source}: its metadata cannot be read ({error}).") from None

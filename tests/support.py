@@ -1,0 +1,101 @@
+"""Helpers that several test files share."""
+
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).parents[1]
+SMALL = ROOT / "configs/ffgcan_s_3dtennis.py"
+
+
+def run(*command, code=0, **options):
+    """Run a command, check its exit code, and return all that it printed."""
+    result = subprocess.run(
+        list(map(str, command)),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        **options,
+    )
+    assert result.returncode == code, result.stdout[-4000:]
+    return result.stdout
+
+
+def python(*arguments, **options):
+    return run(sys.executable, *arguments, **options)
+
+
+def cli(*arguments, **options):
+    output = python("-m", "mmtennis", *arguments, **options)
+    assert "Traceback" not in output
+    return output
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
+def runner(folder, *options, config=SMALL, **settings):
+    """A Runner for a two-epoch run in this process."""
+    from mmengine.runner import Runner
+
+    from mmtennis.apis.configs import load_config
+
+    cfg = load_config(config, ["train_cfg.max_epochs=3", "log_level=ERROR", *options])
+    cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=0), **settings))
+    return Runner.from_cfg(cfg)
+
+
+def build(config):
+    from mmaction.registry import MODELS
+    from mmengine.registry import init_default_scope
+
+    import mmtennis.plugin  # noqa: F401
+
+    init_default_scope("mmaction")
+    return MODELS.build(config)
+
+
+def scrambled(module):
+    """In float64 and eval mode, with no weight or statistic left at a value that hides a fault."""
+    import torch
+
+    torch.manual_seed(0)
+    for name, tensor in module.double().state_dict().items():
+        if tensor.is_floating_point():
+            tensor.uniform_(0.5, 1.5) if name.endswith("running_var") else tensor.normal_(0, 0.3)
+    return module.eval()
+
+
+def weights(module):
+    return {name: tensor.numpy() for name, tensor in module.state_dict().items()}
+
+
+def batch_norm(x, w, name):
+    """BatchNorm in eval mode over the first axis of ``x``."""
+    keys = ("running_mean", "running_var", "weight", "bias")
+    mean, var, scale, shift = (w[f"{name}.{k}"].reshape(-1, *[1] * (x.ndim - 1)) for k in keys)
+    return (x - mean) / np.sqrt(var + 1e-5) * scale + shift
+
+
+def conv1x1(x, weight):
+    return np.tensordot(weight.reshape(weight.shape[:2]), x, 1)
+
+
+def write_fsd(root, clips=20, classes=2, frames=40, clip=None):
+    """Arrays in FSD-30's format: noisy copies of ``clip`` (3, T, 25, 1), or of a random pose."""
+    rng = np.random.default_rng(0)
+    if clip is None:
+        clip = np.zeros((3, frames, 25, 1))
+        clip[:, :30] = rng.uniform(0.05, 0.4, (3, 1, 25, 1))
+    data = (clip * rng.normal(1, 0.05, (clips, *clip.shape))).astype(np.float32)
+    root.mkdir(parents=True, exist_ok=True)
+    np.save(root / "train_data.npy", data)
+    np.save(root / "train_label.npy", np.arange(clips) % classes)
+    np.save(root / "test_A_data.npy", data[:3])
+    return data

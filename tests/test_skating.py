@@ -1,0 +1,111 @@
+import csv
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+from support import python, runner, write_fsd
+
+from mmtennis import InputError
+from mmtennis.datasets import FSD30Dataset, LutzDataset
+
+CLIP = dict(layout="body25", dims=2, confidence=True, frames=350, window=None)
+
+
+def load(root, **settings):
+    return FSD30Dataset(root=root, clip=CLIP, test_mode=True, **settings)
+
+
+def test_the_split_is_85_15_in_each_class(tmp_path):
+    write_fsd(tmp_path, clips=200, classes=10)
+    train, val = (
+        load(tmp_path, subset=name, num_classes=10).data_list for name in ("train", "val")
+    )
+    assert Counter(sample["label"] for sample in val) == dict.fromkeys(range(10), 3)
+    assert sorted(sample["row"] for sample in train + val) == list(range(200))
+
+
+def test_the_real_clip_ignores_padding_and_survives_a_missing_hip(real, tmp_path):
+    clip = np.load(real("skating") / "fsd_sample.npy")
+    shown = np.flatnonzero(clip.any((0, 2, 3)))[-1] + 1
+    hipless = clip.copy()
+    hipless[:, shown // 2 : shown // 2 + 5, 8] = 0
+    np.save(tmp_path / "test_A_data.npy", np.stack([clip, hipless]))
+    np.save(tmp_path / "test_B_data.npy", clip[None, :, : shown + 1])
+    whole, without = (
+        item["inputs"][0, 0] for item in load(tmp_path, part="test_A").__getitems__([0, 1])
+    )
+    assert whole.shape == (350, 25, 3) and whole[-1].abs().sum() > 1
+    np.testing.assert_array_equal(load(tmp_path, part="test_B")[0]["inputs"][0, 0], whole)
+    assert (whole[:, 8, :2] == 0).all() and without[:, 8, 2].min() == 0
+    assert (whole - without)[..., :2].abs().max() < 0.3
+
+
+@pytest.mark.parametrize(
+    ("index", "value", "message"),
+    [
+        ((3, 0, 2, 4), np.nan, "clip 3: holds NaN"),
+        (3, 0, "clip 3: is all zero"),
+        ((3, slice(None), slice(1, None)), 0, "clip 3: holds 1 frame"),
+    ],
+)
+def test_a_broken_clip_is_named(tmp_path, index, value, message):
+    data = write_fsd(tmp_path)
+    data[index] = value
+    np.save(tmp_path / "train_data.npy", data)
+    with pytest.raises(InputError, match=message):
+        load(tmp_path)[3]
+
+
+@pytest.mark.parametrize("label", [30, -100])
+def test_a_label_out_of_range_is_named(tmp_path, label):
+    write_fsd(tmp_path, clips=3)
+    np.save(tmp_path / "train_label.npy", [0, 1, label])
+    with pytest.raises(InputError, match=f"clip 2 has the label {label}"):
+        load(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_resident_memory_stays_flat_on_a_file_of_the_real_size(tmp_path):
+    data = np.lib.format.open_memmap(
+        tmp_path / "test_A_data.npy", "w+", "f4", (2922, 3, 2500, 25, 1)
+    )
+    data[:, :, :2] = np.random.default_rng(0).uniform(0.1, 0.4, (3, 2, 25, 1))  # sparse on disk
+    del data
+    script = f"""
+import re
+from mmtennis.datasets import FSD30Dataset
+def resident(): return int(re.findall(r"VmRSS:\\s*(\\d+)", open("/proc/self/status").read())[0])
+data = FSD30Dataset(root={str(tmp_path)!r}, part="test_A", clip={CLIP})
+data[0]
+before = resident()
+for index in range(len(data)):
+    data[index]
+print((resident() - before) // 1024)
+"""
+    assert (tmp_path / "test_A_data.npy").stat().st_size > 2e9
+    assert int(python("-c", script).split()[-1]) < 50
+    (tmp_path / "test_A_data.npy").unlink()
+
+
+def test_an_unlabelled_set_gives_a_predictions_table(tmp_path):
+    write_fsd(tmp_path)
+    options = [
+        f"dataset.root={tmp_path}",
+        "dataset.clip.frames=8",
+        "test_dataloader.dataset.part=test_A",
+    ]
+    assert runner(tmp_path, *options, config="stgcn_fsd30").test()["unlabelled"] == 3
+    rows = list(csv.DictReader((tmp_path / "test_A_predictions.csv").read_text().splitlines()))
+    assert [(row["recording"], row["label"]) for row in rows] == [
+        (f"fsd30/test_A/{n}", "") for n in range(3)
+    ]
+    assert all(0 <= int(row["predicted"]) < 30 for row in rows)
+
+
+def test_real_lutz_jumps_take_the_tables_labels(real):
+    data = LutzDataset(root=real("skating"), clip=dict(window=None))
+    table = list(csv.DictReader((real("skating") / "lutz_labels.csv").read_text().splitlines()))
+    table = [row for row in table if "success008_B" not in row["path"]]  # it has no positions
+    assert (len(data), len(data.metainfo["players"])) == (231, 6)
+    assert [sample["label"] for sample in data.data_list] == [int(row["label"]) for row in table]

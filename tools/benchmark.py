@@ -1,0 +1,47 @@
+"""Time mmtennis beside MMAction2's ST-GCN and ST-GCN++, in one run, and print Markdown tables.
+
+The clips are simulated and the networks untrained, which does not change their speed.
+"""
+
+import argparse
+import os
+import platform
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+PARTS = ("networks", "tetam", "pipeline", "epoch", "files", "analyze", "startup")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--device", default="cpu", help="for the networks and TE-TAM")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--quick", action="store_true", help="the smallest size only")
+    arguments = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
+
+    import torch
+    from benchmarks import files, networks, training
+    from benchmarks.measure import Setup
+
+    parts = dict(
+        networks=networks.networks,
+        tetam=networks.tetam,
+        pipeline=training.pipeline,
+        epoch=training.epoch,
+        files=files.reading,
+        analyze=files.analyzing,
+        startup=files.startup,
+    )
+    print(f"{platform.machine()}, {arguments.device}, {arguments.threads} thread(s), ", end="")
+    print(f"torch {torch.__version__}, Python {platform.python_version()}\n")
+    with TemporaryDirectory() as folder:
+        os.environ["MMTENNIS_CACHE"] = str(Path(folder, "cache"))
+        setup = Setup(Path(folder), arguments.device, arguments.quick)
+        for name in arguments.only:
+            print(f"### {parts[name].__doc__}\n\n{parts[name](setup)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
