@@ -187,5 +187,5 @@ def test_bf16_training_follows_the_float32_gradient():
         gradients.append((loss, flat))
     (plain_loss, plain), (fast_loss, fast) = gradients
     assert fast_loss.item() == pytest.approx(plain_loss.item(), rel=0.01)
-    assert 0.98 < torch.cosine_similarity(plain, fast, dim=0)
+    assert torch.cosine_similarity(plain, fast, dim=0) > 0.98
     assert not torch.equal(plain, fast)

@@ -10,7 +10,7 @@ from mmtennis import InputError, Motion
 from mmtennis.labels import STROKES
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.physical import infer_units, peak_speed
-from mmtennis.motion.strokes import is_left_handed
+from mmtennis.motion.strokes import is_left_handed, swing_speed
 from mmtennis.motion.take import RATE, fill_gaps, prepare, resample, turn_upright
 from mmtennis.simulation import simulate_rally
 from mmtennis.skeletons import LAYOUTS, get_layout
@@ -121,3 +121,10 @@ def test_bones_and_mirroring_follow_from_a_layouts_names():
 def test_a_broken_layout_is_refused(parents):
     with pytest.raises(InputError, match="layout"):
         get_layout(parents)
+
+
+@pytest.mark.parametrize("fps", [30, 100])
+def test_a_cut_between_two_takes_is_no_swing(fps):
+    points = simulate_rally(["serve"], fps=fps)[0].keypoints
+    poses = np.repeat([points[0], points[round(1.1 * fps)] + 500], 2 * fps, axis=0)
+    assert swing_speed(prepare(Motion(poses, BODY.joints, fps), BODY), BODY).max() < 0.1

@@ -18,7 +18,7 @@ from mmtennis.motion.take import Take, prepare
 from mmtennis.progress import progress
 from mmtennis.skeletons import Layout
 
-ARRAYS = ("points", "confidence", "tracked")
+ARRAYS = ("points", "confidence", "tracked", "cuts")
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,8 @@ def _crop(motion: Motion, recording: Recording) -> Motion:
 def _read(path: Path) -> list[Take]:
     with np.load(path) as stored:
         arrays = (np.split(stored[name], stored["ends"][:-1]) for name in ARRAYS)
-        return [
-            Take(points, confidence, tracked, float(size), str(up))
-            for points, confidence, tracked, size, up in zip(
-                *arrays, stored["sizes"], stored["ups"], strict=True
-            )
-        ]
+        fields = zip(*arrays, stored["sizes"].tolist(), stored["ups"].tolist(), strict=True)
+        return [Take(*values) for values in fields]
 
 
 def load_takes(

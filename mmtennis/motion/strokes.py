@@ -32,7 +32,11 @@ def wrist_offsets(points: np.ndarray, layout: Layout) -> np.ndarray:
 
 
 def _wrist_velocity(take: Take, layout: Layout) -> np.ndarray:
-    wrists = smooth(wrist_offsets(take.points, layout), SMOOTHING * RATE)
+    wrists = wrist_offsets(take.points, layout)
+    if take.cuts.any():
+        steps = np.diff(wrists, axis=0, prepend=wrists[:1])
+        wrists = wrists - np.cumsum(steps * take.cuts[:, None, None], axis=0)
+    wrists = smooth(wrists, SMOOTHING * RATE)
     return np.gradient(wrists, axis=0) * (RATE * take.tracked[:, None, None])
 
 

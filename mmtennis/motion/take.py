@@ -13,6 +13,9 @@ RATE = 30
 """Frames per second of every take: that of the slowest sensor that we train on."""
 LONGEST_BRIDGED_GAP = 0.5
 """Seconds without a body after which its interpolated frames count as untracked."""
+JUMP_SPEED, JUMP_RATIO = 4, 4
+"""A body that moves this many body sizes per second, and this many times as far as in the frames
+on either side, did not move: the recording was cut there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +26,7 @@ class Take:
         points: Shaped (T, V, 2 or 3), at ``RATE``, in body sizes. Y points up in 3D, down in 2D.
         confidence: Shaped (T, V); 0 where a joint was filled in.
         tracked: Shaped (T,); false where the body was lost.
+        cuts: Shaped (T,); true at and after a jump, as where two takes were joined.
         size: The body size in the recording's units.
         up: The recording's up axis.
     """
@@ -30,6 +34,7 @@ class Take:
     points: np.ndarray
     confidence: np.ndarray
     tracked: np.ndarray
+    cuts: np.ndarray
     size: float
     up: str
 
@@ -126,6 +131,17 @@ def _tracked(seen: np.ndarray) -> np.ndarray:
     return inside & (following - previous <= LONGEST_BRIDGED_GAP * RATE)
 
 
+def _cuts(points: np.ndarray, size: float, fps: float, count: int) -> np.ndarray:
+    steps = np.linalg.norm(np.diff(points, axis=0), axis=2).mean(1) * (fps / size)
+    around = np.maximum(np.append(0, steps[:-1]), np.append(steps[1:], 0))
+    jumps = np.flatnonzero(steps > np.maximum(JUMP_SPEED, JUMP_RATIO * around))
+    # Resampling smears a jump over the next frames.
+    frames = np.rint((jumps + 0.5) * (RATE / fps) + 0.5).astype(np.intp)[:, None] + [-1, 0, 1]
+    cuts = np.zeros(count, bool)
+    cuts[np.clip(frames, 0, count - 1)] = True
+    return cuts
+
+
 def prepare(motion: Motion, layout: Layout) -> Take:
     """Retarget, fill, resample, scale and turn ``motion``."""
     motion = retarget(motion, layout)
@@ -133,7 +149,8 @@ def prepare(motion: Motion, layout: Layout) -> Take:
     seen = known.mean(1) >= known.any(0).mean() / 2
     if seen.sum() < 2 or not known[:, layout.root].any():
         raise InputError(f"{motion.source}: fewer than two frames show a body.")
-    points = resample(fill_gaps(motion.keypoints, layout), motion.fps)
+    filled = fill_gaps(motion.keypoints, layout)
+    points = resample(filled, motion.fps)
     nearest = np.rint(np.arange(len(points)) * (motion.fps / RATE)).astype(np.intp)
     nearest = np.minimum(nearest, len(known) - 1)
     seen = seen[nearest]
@@ -146,4 +163,5 @@ def prepare(motion: Motion, layout: Layout) -> Take:
         raise InputError(f"{motion.source}: is 2D, so z cannot be up.")
     points = turn_upright(points, up)
     confidence = known if motion.confidence is None else np.where(known, motion.confidence, 0)
-    return Take(points, confidence[nearest].astype(np.float32), _tracked(seen), size, up)
+    cuts = _cuts(filled, size, motion.fps, len(points))
+    return Take(points, confidence[nearest].astype(np.float32), _tracked(seen), cuts, size, up)

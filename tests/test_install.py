@@ -1,0 +1,67 @@
+"""The built wheel, outside the checkout, and the demo and benchmark that ship in it."""
+
+import json
+import os
+import shutil
+import zipfile
+
+import pytest
+from support import ROOT, python
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder with the wheel that the sdist builds, unpacked as pip would."""
+    folder = tmp_path_factory.mktemp("install")
+    junk = shutil.ignore_patterns(
+        ".*", "*.egg-info", "build", "dist", "data", "work_dirs", "results"
+    )
+    python(
+        "-m",
+        "build",
+        "--no-isolation",
+        "--outdir",
+        folder,
+        shutil.copytree(ROOT, folder / "source", ignore=junk),
+    )
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "site")
+    return folder / "site"
+
+
+def test_the_wheel_holds_what_mim_looks_for_and_no_tests(installed):
+    assert {path.name.partition("-")[0] for path in installed.iterdir()} == {"mmtennis"}
+    for name in (
+        "tools/train.py",
+        "tools/test.py",
+        "configs/ffgcan_3dtennis.py",
+        "model-index.yml",
+    ):
+        assert (installed / "mmtennis/.mim" / name).is_file()
+    assert (installed / "mmtennis/datasets/checksums/thetis.sha256").is_file()
+
+
+def test_the_demo_runs_from_the_wheel(installed, tmp_path):
+    options = dict(cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(installed)})
+    output = python(installed / "mmtennis/.mim/tools/demo.py", **options)
+    assert str(installed / "mmtennis/.mim/configs") in output and "simulated" in output
+    results = tmp_path / "work_dirs/demo"
+    assert json.loads((results / "test_metrics.json").read_text())["stroke"]["top1"] > 0.9
+    assert len(json.loads((results / "simulated_rally.json").read_text())["strokes"]) == 12
+
+
+def test_a_users_config_inherits_from_the_wheel_without_importing_it_first(installed, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        '_base_ = [__import__("mmtennis").config_path("stgcn_thetis")]'
+    )
+    script = "from mmengine import Config; print(Config.fromfile('mine.py').train_dataloader.dataset.type)"
+    assert "THETISDataset" in python(
+        "-c", script, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(installed)}
+    )
+
+
+def test_the_benchmark_runs():
+    output = python(
+        ROOT / "tools/benchmark.py", "--quick", "--only", "pipeline", "files", "analyze"
+    )
+    assert output.count("### ") == 3 and "pybvh" in output
