@@ -19,4 +19,4 @@ val_dataloader = test_dataloader = dict(
     dataset=dict(clip=_clip, pipeline=[dict(type="RandomCamera")])
 )
 model = dict(backbone=dict(in_channels=2, graph_cfg=dict(layout="body14")))
-train_cfg = dict(max_epochs=60)
+train_cfg = dict(max_epochs=35)

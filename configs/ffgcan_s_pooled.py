@@ -3,6 +3,7 @@ train_dataloader = val_dataloader = test_dataloader = dict(
     dataset=dict(
         type="PooledDataset",
         datasets=[dict(type="TennisMoCapDataset"), dict(type="THETISDataset")],
+        repeats=[2, 1],  # markers and league players teach more than Kinect and beginners
         classes=[
             "forehand",
             "backhand",
@@ -15,3 +16,4 @@ train_dataloader = val_dataloader = test_dataloader = dict(
     )
 )
 model = dict(cls_head=dict(num_classes=7))
+train_cfg = dict(max_epochs=20)

@@ -41,14 +41,12 @@ def free_port():
 
 
 def runner(folder, *options, config=SMALL, **settings):
-    """A Runner for a two-epoch run in this process."""
-    from mmengine.runner import Runner
-
-    from mmtennis.apis.configs import load_config
+    """A Runner for a three-epoch run in this process."""
+    from mmtennis.apis.configs import build_runner, load_config
 
     cfg = load_config(config, ["train_cfg.max_epochs=3", "log_level=ERROR", *options])
     cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=0), **settings))
-    return Runner.from_cfg(cfg)
+    return build_runner(cfg)
 
 
 def build(config):

@@ -112,7 +112,7 @@ def test_the_default_has_the_papers_size_and_shape():
     "change",
     [
         dict(heads="sequential"),
-        dict(acam_per_head=False, embed_position=True),
+        dict(acam_per_head=False, embed_pose=True),
         dict(gsa=None),
         dict(acam=None),
         dict(tcn=None),

@@ -164,7 +164,7 @@ def test_a_config_that_contradicts_itself_is_refused(simulated, tmp_path, option
     ("option", "message"),
     [
         ("model.backbone.acam_per_head=True", "lacks backbone.gcn.0"),
-        ("model.backbone.embed_position=False", "unknown backbone.joint_embedding"),
+        ("model.backbone.embed_pose=False", "unknown backbone.embeddings.0.joint"),
         ("model.backbone.channels=32,48,96", r"shaped \(192, 32, 1, 1\)|shaped"),
         ("dataset.classes=backhand,forehand,forehand_volley,backhand_volley", "classes"),
         ("dataset.clip.window=1,1", "clip.window"),
@@ -193,7 +193,7 @@ def test_fine_tuning_keeps_the_backbone_and_remembers_who_was_seen(trained, tmp_
     options += ["model.backbone.attention.type=TETAM", "optim_wrapper.optimizer.lr=0"]
     runner(tmp_path, *options, load_from=str(trained / "best.pth")).train()
     before, after = state(trained / "best.pth"), state(tmp_path / "best.pth")
-    assert torch.equal(before["backbone.joint_embedding"], after["backbone.joint_embedding"])
+    assert torch.equal(before["backbone.embeddings.0.joint"], after["backbone.embedding.joint"])
     assert after["cls_head.fc.weight"].shape[0] == 2
     with pytest.raises(InputError, match="trained on 1 of the test players"):
         runner(tmp_path, *options, load_from=str(tmp_path / "best.pth")).test()

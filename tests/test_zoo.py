@@ -55,7 +55,7 @@ def test_init_cfg_takes_a_zoo_name():
     backbone = build(dict(load_config("own").model.backbone, init_cfg=start))
     backbone.init_weights()
     stored = load_file(find("tennis").file("Weights"))
-    assert torch.equal(backbone.joint_embedding, stored["backbone.joint_embedding"])
+    assert torch.equal(backbone.embeddings[0].joint, stored["backbone.embedding.joint"])
 
 
 def test_download_gives_files_that_load_and_overwrites_nothing(tmp_path):

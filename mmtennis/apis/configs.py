@@ -1,12 +1,15 @@
 """Open a training config by path or by name."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from mmaction.registry import DATASETS
 from mmengine.config import Config, DictAction
 from mmengine.registry import init_default_scope
+from mmengine.runner import Runner
 
 import mmtennis.plugin  # noqa: F401
 from mmtennis.errors import InputError
@@ -45,3 +48,9 @@ def build_datasets(cfg: Config, **overrides: Any) -> dict[str, Any]:
         for loader in LOADERS
         if cfg.get(loader)
     }
+
+
+def build_runner(cfg: Config, **settings: Any) -> Runner:
+    """One of several Runners in this process. Under the same name they would share their state."""
+    name = f"run_{uuid4().hex[:8]}"
+    return Runner.from_cfg(Config({**copy.deepcopy(cfg), "experiment_name": name, **settings}))

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from mmengine.config import Config
-from mmengine.runner import Runner
 
-from mmtennis.apis.configs import LOADERS
+from mmtennis.apis.configs import LOADERS, build_runner
 from mmtennis.engine.checkpoints import BEST
 from mmtennis.errors import InputError
 from mmtennis.evaluation import Predictions
@@ -75,8 +74,8 @@ def _run_trial(cfg: Config) -> Predictions:
     write_text(stored, text)
     if not (folder / PREDICTIONS).exists():
         resumed = dict(resume=True, load_from=None) if any(folder.glob("epoch_*.pth")) else {}
-        Runner.from_cfg(Config({**cfg, **resumed})).train()
-        Runner.from_cfg(Config({**cfg, "load_from": str(folder / BEST), "resume": False})).test()
+        build_runner(cfg, **resumed).train()
+        build_runner(cfg, load_from=str(folder / BEST), resume=False).test()
     return Predictions.load(folder / PREDICTIONS)
 
 

@@ -11,9 +11,8 @@ from typing import Any
 import yaml
 from filelock import FileLock
 from mmengine.config import Config
-from mmengine.runner import Runner
 
-from mmtennis.apis.configs import LOADERS, build_datasets
+from mmtennis.apis.configs import LOADERS, build_datasets, build_runner
 from mmtennis.apis.crossval import PREDICTIONS, trial_folders, trial_predictions
 from mmtennis.apis.export import export_onnx
 from mmtennis.apis.network import Network
@@ -45,7 +44,7 @@ def _name_players(cfg: Config, datasets: dict[str, Any]) -> Config:
 
 def _test(cfg: Config, weights: Path, folder: Path) -> Predictions:
     settings = dict(load_from=str(weights), work_dir=str(folder), log_level="ERROR", resume=False)
-    Runner.from_cfg(Config({**copy.deepcopy(cfg), **settings})).test()
+    build_runner(cfg, **settings).test()
     return Predictions.load(folder / PREDICTIONS)
 
 

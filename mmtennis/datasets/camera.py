@@ -62,7 +62,9 @@ class RandomCamera:
         if layout.is_body:
             arms = layout.pair("elbow") + layout.pair("wrist")
             covered = (seen[:, :, arms, 2] < 0) & (np.abs(seen[:, :, arms, 0]) < TRUNK_HALF_WIDTH)
-            guesses = _drift(rng, image[:, :, arms].shape) * rng.uniform(0, self.hidden, (n, 1, 1, 1))
+            guesses = _drift(rng, image[:, :, arms].shape) * rng.uniform(
+                0, self.hidden, (n, 1, 1, 1)
+            )
             image[:, :, arms] += guesses * covered[..., None]
             self._confuse(image, layout, rng)
         image = normalise_image(image.astype(np.float32), layout)

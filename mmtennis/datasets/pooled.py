@@ -11,12 +11,21 @@ from mmtennis.datasets.base import ClipDataset
 
 @DATASETS.register_module()
 class PooledDataset(ClipDataset):
-    """The samples of ``datasets`` under shared ``classes``. Each splits its own players."""
+    """The samples of ``datasets`` under shared ``classes``. Each splits its own players.
+
+    Args:
+        repeats: How often each dataset's samples come up in an epoch of training.
+    """
 
     def __init__(
-        self, datasets: Sequence[Mapping[str, Any]], classes: Sequence[str], **kwargs: Any
+        self,
+        datasets: Sequence[Mapping[str, Any]],
+        classes: Sequence[str],
+        repeats: Sequence[int] | None = None,
+        **kwargs: Any,
     ) -> None:
         self.settings, self.classes = datasets, tuple(classes)
+        self.repeats = repeats
         super().__init__(**kwargs)
 
     def load_data_list(self) -> list[dict[str, Any]]:
@@ -28,4 +37,6 @@ class PooledDataset(ClipDataset):
         )
         self.parts = [DATASETS.build({**shared, **settings}) for settings in self.settings]
         self.credit = " ".join(part.credit for part in self.parts)
-        return [sample for part in self.parts for sample in part.data_list]
+        repeats = self.repeats if self.repeats and not self.test_mode else [1] * len(self.parts)
+        parts = zip(self.parts, repeats, strict=True)
+        return [sample for part, times in parts for sample in part.data_list * times]

@@ -18,6 +18,7 @@ from mmtennis.models.layers import JointNorm, shortcut, unflatten
 
 Config = Mapping[str, Any]
 FEATURES = ("joint", "bone", "motion")
+POSE_CHANNELS = 96
 
 
 class FusionStem(nn.Module):
@@ -51,6 +52,30 @@ class FusionStem(nn.Module):
         following = torch.cat([x[:, :, 1:], x[:, :, -1:]], dim=2)
         views = dict(joint=x, bone=x - x.index_select(3, self.parents), motion=following - x)
         return self.norm(torch.cat([f(views[name]) for name, f in self.project.items()], dim=1))
+
+
+class PoseEmbedding(nn.Module):
+    """Tell each position which joint and frame it is, and what the whole pose is.
+
+    Weights that all joints share need several blocks to work that out, which a small model lacks.
+    """
+
+    def __init__(self, channels: int, frames: int, joints: int) -> None:
+        super().__init__()
+        self.joint = nn.Parameter(0.5 * torch.randn(channels, 1, joints))
+        ramp = torch.linspace(-0.5, 0.5, frames)[:, None]
+        self.frame = nn.Parameter(ramp * torch.randn(channels, 1, 1))
+        self.pose = nn.Sequential(
+            nn.Conv2d(channels, POSE_CHANNELS, (1, joints), bias=False),
+            nn.BatchNorm2d(POSE_CHANNELS),
+            nn.ReLU(),
+            nn.Conv2d(POSE_CHANNELS, channels, (3, 1), padding=(1, 0), bias=False),
+            nn.BatchNorm2d(channels),
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        """(N, C, T, V) to the same."""
+        return x + self.pose(x) + (self.joint + self.frame).to(x.dtype)
 
 
 class Unmixed(nn.Conv2d):
@@ -100,8 +125,7 @@ class FFGCAN(BaseModule):
         tcn: The registered temporal unit, or ``None`` for pooling by the stride alone.
         heads: ``"parallel"`` sums the heads; ``"sequential"`` feeds each to the next.
         acam_per_head: With ``False``, one ACAM follows the heads' sum.
-        embed_position: Add a learned vector per joint and per frame after the stem, so that
-            the shared weights know which joint and which phase of the stroke they look at.
+        embed_pose: Put a :class:`PoseEmbedding` before each block.
         attention: A module to put between the spatial and temporal units, such as TE-TAM.
     """
 
@@ -118,7 +142,7 @@ class FFGCAN(BaseModule):
         tcn: Config | None = MappingProxyType(dict(type="MultiScaleTCN")),
         heads: str = "parallel",
         acam_per_head: bool = True,
-        embed_position: bool = False,
+        embed_pose: bool = False,
         attention: Config | None = None,
         init_cfg: Config | None = None,
     ) -> None:
@@ -148,14 +172,11 @@ class FFGCAN(BaseModule):
 
         c_in, frames = channels[0], num_frames
         self.stem = FusionStem(self.graph, in_channels, c_in, features)
-        self.embed_position = embed_position
-        if embed_position:
-            self.joint_embedding = nn.Parameter(0.5 * torch.randn(c_in, 1, self.graph.num_node))
-            self.frame_embedding = nn.Parameter(
-                torch.linspace(-1, 1, frames)[:, None] * 0.5 * torch.randn(c_in, 1, 1)
-            )
+        self.embeddings = nn.ModuleList()
         self.gcn = nn.ModuleList()
         for c_out, stride in zip(channels, strides, strict=True):
+            shape = (c_in, frames, self.graph.num_node)
+            self.embeddings.append(PoseEmbedding(*shape) if embed_pose else nn.Identity())
             stages = [stage(c_out if i else c_in, c_out, g, frames) for i, g in enumerate(groups)]
             if tcn is None:
                 temporal = nn.AvgPool2d((stride, 1), ceil_mode=True)
@@ -171,8 +192,6 @@ class FFGCAN(BaseModule):
         """(N, M, T, V, C) to (N, M, C', T', V), for M people."""
         people = x.shape[1]
         x = self.stem(x)
-        if self.embed_position:
-            x = x + (self.joint_embedding + self.frame_embedding).to(x.dtype)
-        for block in self.gcn:
-            x = block(x)
+        for embed, block in zip(self.embeddings, self.gcn, strict=True):
+            x = block(embed(x))
         return unflatten(x, 0, -1, people).contiguous()

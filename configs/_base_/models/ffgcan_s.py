@@ -5,7 +5,8 @@ model = dict(
         channels=(32, 64, 96),
         strides=(2, 2, 1),
         acam_per_head=False,
-        embed_position=True,
+        embed_pose=True,
+        acam=dict(normalise=True),
     ),
     cls_head=dict(in_channels=96, dropout=0.2, label_smooth_eps=0.1),
 )
