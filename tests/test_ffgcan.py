@@ -47,16 +47,20 @@ def test_gsa_follows_equations_10_to_14():
     assert_equal(gsa, x, expected)
 
 
-def test_acam_follows_equations_5_to_9():
-    acam = scrambled(ACAM(16, heads=2))
+@pytest.mark.parametrize("normalise", [False, True])
+def test_acam_follows_equations_5_to_9(normalise):
+    acam = scrambled(ACAM(16, heads=2, normalise=normalise))
     w, x = weights(acam), sample(2, 16, 4, 5)
+    inputs = batch_norm(x.reshape(32, 20), w, "norm") if normalise else x
     expected = []
-    for h, features in enumerate(x.reshape(2, 16, 20)):
+    for h, features in enumerate(inputs.reshape(2, 16, 20)):
 
         def layer(name, value, h=h):
             return w[f"{name}.weight"][h] @ value + w[f"{name}.bias"][h]
 
         q, k, low_rank = np.split(layer("query_key_value", features), 3)
+        if normalise:
+            q, k = 5 * q / np.linalg.norm(q, axis=0), k / np.linalg.norm(k, axis=0)
         v = w["expand.weight"][h] @ low_rank
         mixed = features.copy()
         for n in range(20):

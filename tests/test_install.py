@@ -54,7 +54,7 @@ def test_a_users_config_inherits_from_the_wheel_without_importing_it_first(insta
     (tmp_path / "mine.py").write_text(
         '_base_ = [__import__("mmtennis").config_path("stgcn_thetis")]'
     )
-    script = "from mmengine import Config; print(Config.fromfile('mine.py').train_dataloader.dataset.type)"
+    script = "from mmengine import Config; print(Config.fromfile('mine.py').train_dataloader)"
     assert "THETISDataset" in python(
         "-c", script, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(installed)}
     )

@@ -127,7 +127,8 @@ def test_check_finds_missing_joints_duplicates_and_leaks(tmp_path):
 
 
 def test_a_stock_model_trains_on_our_data_through_a_pickle(simulated, tmp_path):
-    assert to_pickle(load_config(SMALL), path := tmp_path / "ours.pkl") == 48
+    path = tmp_path / "ours.pkl"
+    assert to_pickle(load_config(SMALL), path) == 48
     content = pickle.loads(path.read_bytes())
     pipeline = [dict(type="FormatGCNInput", num_person=1), dict(type="PackActionInputs")]
     backbone = dict(

@@ -146,7 +146,7 @@ def test_an_index_that_cannot_be_trusted_is_refused(published, tmp_path, monkeyp
 def test_a_newer_format_and_an_unknown_name_are_explained():
     with pytest.raises(InputError, match="newer mmtennis"):
         ModelInfo.read(dict(mmtennis=dict(format_version=2)), "future.pth")
-    with pytest.raises(InputError, match="no such file or zoo model. The zoo has .*tennis"):
+    with pytest.raises(InputError, match=r"no such file or zoo model. The zoo has .*tennis"):
         load_model("tenis")
 
 

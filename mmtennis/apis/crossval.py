@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from mmengine.config import Config
 
 from mmtennis.apis.configs import LOADERS, build_runner
@@ -15,7 +16,7 @@ from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.trials import compare, summarise
 from mmtennis.files import write_text
 from mmtennis.progress import progress
-from mmtennis.report.tables import comparison_table, crossval_page
+from mmtennis.report.tables import LEVELS, comparison_table, crossval_page
 from mmtennis.report.training import plot_confusion, plot_curves
 
 PREDICTIONS = "test_predictions.npz"
@@ -95,8 +96,7 @@ def cross_validate(cfg: Config, folder: Path, protocol: Protocol) -> dict[str, A
         for n in progress(range(len(splits)), f"Trials of {folder.name}")
     ]
     summary = summarise(trials)
-    levels = [trial.levels() for trial in trials]
-    matrices = {level: sum(parts[level].confusion() for parts in levels) for level in levels[0]}
+    matrices = {level: np.array(summary[level]["pooled"]["confusion"]) for level in LEVELS}
     plot_confusion(folder / "confusion.png", trials[0].classes, matrices)
     curves = {f.name: json.loads((f / "curves.json").read_text()) for f in folders}
     plot_curves(folder / "curves.png", curves)

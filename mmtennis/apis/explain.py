@@ -33,7 +33,7 @@ def grad_cam(network: Network, clips: np.ndarray, labels: np.ndarray, block: int
 
 
 @torch.no_grad()
-def _inputs_of(network: Network, clip: np.ndarray, kind: type) -> dict[int, list[Any]]:
+def _inputs_of(network: Network, clip: np.ndarray, kind: type[nn.Module]) -> dict[int, list[Any]]:
     """By block, each module of that ``kind`` with the input that it gets from ``clip``."""
     found: dict[int, list[tuple[nn.Module, Tensor]]] = {}
     with ExitStack() as hooks:
@@ -64,7 +64,7 @@ def explain(
     clips = model.clip.cut(take, anchors, left_handed)
     scores, _ = model.predict(clips)
     target = int(scores.mean(0).argmax()) if label is None else model.labels.index(label)
-    chosen = scores[:, target].argmax(keepdims=True)
+    chosen = scores[:, target].argmax(0, keepdims=True)
     network, clip = model.network, clips[chosen]
     activation = grad_cam(network, clip, np.array([target]), block)
     order = model.clip.layout.mirror if left_handed else slice(None)

@@ -39,7 +39,9 @@ class Stream:
     ) -> None:
         require_window(model)
         self.model, self.hand, self.fps = model, hand, fps
-        self.settings = dict(joint_names=joint_names, fps=fps, **{"source": "stream", **options})
+        self.settings: dict[str, Any] = dict(
+            joint_names=joint_names, fps=fps, **{"source": "stream", **options}
+        )
         # Wrong names or settings fail here, since later a failure means that nobody is in view.
         retarget(Motion(np.ones((2, len(joint_names), 3)), **self.settings), model.clip.layout)
         self.frames = np.empty((0, len(joint_names), 0), np.float32)

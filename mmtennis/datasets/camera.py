@@ -17,7 +17,7 @@ TRUNK_HALF_WIDTH = 0.18
 def _drift(rng: np.random.Generator, shape: tuple[int, ...]) -> np.ndarray:
     """Standard normal noise (N, T, ...) that lasts a few frames, as an estimator's mistakes do."""
     noise = rng.standard_normal((shape[0], shape[1] + 3, *shape[2:]))
-    return sum(noise[:, n : n + shape[1]] for n in range(4)) / np.float64(2)
+    return np.sum([noise[:, n : n + shape[1]] for n in range(4)], axis=0) / 2
 
 
 @TRANSFORMS.register_module()

@@ -52,7 +52,7 @@ class StrokeMetric(BaseMetric):
         )
         if UNLABELLED in labels:
             return {"unlabelled": len(labels)}
-        metrics = {}
+        metrics: dict[str, float] = {}
         for level, predictions in self.predictions.levels().items():
             summary = predictions.summary()
             metrics |= {f"{level}/{key}": summary[key] for key in ("top1", "balanced", "macro_f1")}

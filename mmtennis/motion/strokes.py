@@ -67,7 +67,7 @@ def find_repeats(speed: np.ndarray, tracked: np.ndarray) -> np.ndarray:
         around = sliding_window_view(np.pad(tracked, (before, after)), before + after + 1)
         typical = np.quantile(speed[peaks], 0.75)
         peaks = peaks[around[peaks].all(1) & (speed[peaks] >= SHARE_OF_TYPICAL * typical)]
-    return peaks if len(peaks) else speed.argmax(keepdims=True)
+    return peaks if len(peaks) else speed.argmax(0, keepdims=True)
 
 
 def find_pauses(speed: np.ndarray, tracked: np.ndarray, strokes: np.ndarray) -> np.ndarray:

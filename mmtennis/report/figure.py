@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from mmtennis.files import atomic
 
-PLAIN_TEXT = {"text.parse_math": False}  # a $ in a user's label is a dollar sign
+PLAIN_TEXT: Any = {"text.parse_math": False}  # a $ in a user's label is a dollar sign
 
 
 @contextmanager

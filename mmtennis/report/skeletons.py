@@ -29,7 +29,8 @@ def _flatten(points: np.ndarray) -> np.ndarray:
 def _draw(axes: Axes, clip: np.ndarray, frame: int, layout: Layout, shade: np.ndarray) -> None:
     pose, low, high = clip[frame], clip.min((0, 1)) - 0.08, clip.max((0, 1)) + 0.08
     axes.add_collection(LineCollection(list(pose[np.array(layout.bones)]), colors="#556070"))
-    axes.scatter(*pose.T, c=shade, cmap=COLOURS, vmin=0, vmax=1, s=42, ec="#556070", zorder=3)
+    x, y = pose.T
+    axes.scatter(x, y, c=shade, cmap=COLOURS, vmin=0, vmax=1, s=42, ec="#556070", zorder=3)
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect="equal")
     axes.set_axis_off()
 
@@ -51,7 +52,7 @@ def plot_explanation(path: str | Path, explanation: Explanation) -> None:
     span = (replay.times[0], replay.times[-1])
     with figure(path, 13, 7.5) as canvas:
         canvas.suptitle(f"{explanation.label}: {explanation.scores[explanation.label]:.0%}")
-        top, bottom = canvas.subfigures(2, height_ratios=(2, 3))
+        top, bottom = canvas.subfigures(2, squeeze=False, height_ratios=(2, 3))[:, 0]
         frames = np.linspace(0, len(replay.times) - 1, POSES).round().astype(int)
         for axes, frame in zip(top.subplots(1, POSES), frames, strict=True):
             _draw(axes, _flatten(replay.points), frame, replay.layout, replay.importance[frame])

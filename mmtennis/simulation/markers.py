@@ -17,7 +17,7 @@ _RACKET_MM = dict(RH1=700, RH2=620, RH3=620, RH4=480, RH5=480, RH6=380, RH7=80)
 def to_markers(motion: Motion) -> dict[str, np.ndarray]:
     """Tracks (T, 3) by marker name. The racket extends the right forearm."""
     joints = dict(zip(motion.joint_names, motion.keypoints.transpose(1, 0, 2), strict=True))
-    markers = {}
+    markers: dict[str, np.ndarray] = {}
     for letter, side in dict(L="left", R="right").items():
         markers |= {letter + name: joints[f"{side}_{part}"] for name, part in _ON_JOINT.items()}
         for part, (front, back) in _AROUND_JOINT.items():

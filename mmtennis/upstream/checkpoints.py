@@ -24,7 +24,7 @@ def _history_statistic(owner: Any, name: str) -> Any:
 
 def allow_plain_training_state() -> None:
     """No MMEngine checkpoint loads under ``weights_only=True``: it holds NumPy log history."""
-    builders = [np.zeros(0).__reduce__()[0], np.float64(0).__reduce__()[0]]
+    builders: list[Any] = [np.zeros(0).__reduce__()[0], np.float64(0).__reduce__()[0]]
     torch.serialization.add_safe_globals(
         [
             HistoryBuffer,

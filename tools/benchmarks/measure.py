@@ -1,7 +1,6 @@
 """Clocks and memory gauges."""
 
 import ctypes
-import os
 import re
 import statistics
 import subprocess
@@ -58,7 +57,7 @@ def process(*arguments: str | Path) -> tuple[float, float]:
         "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    command = [sys.executable, "-c", script, sys.executable, *map(os.fspath, arguments)]
+    command = [sys.executable, "-c", script, sys.executable, *map(str, arguments)]
     elapsed, peak = map(float, subprocess.check_output(command).split())
     return elapsed, peak / (2**20 if sys.platform == "darwin" else 1024)
 

@@ -125,7 +125,8 @@ def tetam(setup: Setup) -> str:
     init_default_scope("mmaction")
     module, x = TETAM(64, 350).to(setup.device), torch.randn(4, 64, 350, 25, device=setup.device)
     times = {}
-    for name, call in {"literal": partial(_literal_tetam, module), "ours": module}.items():
+    calls: dict[str, Any] = {"literal": partial(_literal_tetam, module), "ours": module}
+    for name, call in calls.items():
         with torch.no_grad():
             forward = seconds(partial(call, x))
         times[name] = forward, seconds(lambda call=call: call(x).sum().backward())  # type: ignore[misc]

@@ -60,7 +60,7 @@ CHANGES: dict[str, Change] = {
 
 
 def main(folder: Path) -> None:
-    hits = defaultdict(list)
+    hits: dict[str, list[bool]] = defaultdict(list)
     for model, takes in held_out_players(folder):
         for motion, label in takes:
             for name, change in CHANGES.items():

@@ -1,2 +1,10 @@
 _base_ = ["strokes.py"]
-train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="THETISDataset"))
+
+# The seeded split of the 50-player copy, by name, so that the fuller copy tests the same people.
+_split = dict(
+    val=[f"amateur_p{n}" for n in (2, 4, 8, 10, 20, 30)] + ["expert_p5", "expert_p7"],
+    test=[f"amateur_p{n}" for n in (5, 6, 11, 12, 13, 28)] + ["expert_p17", "expert_p19"],
+)
+train_dataloader = val_dataloader = test_dataloader = dict(
+    dataset=dict(type="THETISDataset", split=_split)
+)
