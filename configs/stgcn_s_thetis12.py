@@ -1,5 +1,5 @@
 # ST-GCN narrowed to what a CPU trains in minutes: four blocks of 32 to 128 channels.
-_base_ = ["baselines/stgcn_thetis.py"]
+_base_ = ["baselines/stgcn_16f_thetis.py"]
 train_dataloader = val_dataloader = test_dataloader = dict(
     dataset=dict(classes=None, clip=dict(frames=32))
 )

@@ -20,5 +20,5 @@ def run_stock_script(name: str) -> None:
     """Run it on this process's arguments. Bad input ends in its message, not a traceback."""
     try:
         runpy.run_path(str(stock_script(name)), run_name="__main__")
-    except InputError as error:
+    except (InputError, FileNotFoundError) as error:
         sys.exit(f"error: {error}")

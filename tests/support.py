@@ -45,7 +45,7 @@ def runner(folder, *options, config=SMALL, **settings):
     from mmtennis.apis.configs import build_runner, load_config
 
     cfg = load_config(config, ["train_cfg.max_epochs=3", "log_level=ERROR", *options])
-    cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=0), **settings))
+    cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=0)) | settings)
     return build_runner(cfg)
 
 

@@ -78,6 +78,7 @@ def test_table_4_has_the_papers_schedules(name, epochs, warm_up, tmp_path):
         config=f"{name}_fsd30",
     )
     assert load_config(f"{name}_tetam_fsd30").train_cfg.max_epochs == epochs
+    assert len(run.train_dataloader) == 1
     run.optim_wrapper = run.build_optim_wrapper(run.optim_wrapper)
     schedulers, rates = run.build_param_scheduler(run.param_schedulers), []
     for _ in range(epochs):  # one batch each

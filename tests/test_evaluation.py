@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -96,3 +97,12 @@ def test_crossval_holds_each_player_out_compares_and_resumes(simulated, tmp_path
     np.testing.assert_array_equal(trial_predictions(folder)[1].scores, before[1].scores)
     with pytest.raises(InputError, match="other settings"):
         cross_validate(load_config(SMALL), folder, Protocol(folds=2))
+
+
+def test_crossval_does_not_reuse_trials_of_other_data(simulated, tmp_path):
+    root = shutil.copytree(simulated, tmp_path / "data")
+    cfg = load_config(SMALL, ["train_cfg.max_epochs=3", f"dataset.root={root}"])
+    cross_validate(cfg, tmp_path / "out", Protocol(trials=1))
+    (root / "tp1_fhb/s1/tp1_fhb_s1.c3d").unlink()
+    with pytest.raises(InputError, match="other settings or data"):
+        cross_validate(cfg, tmp_path / "out", Protocol(trials=1))

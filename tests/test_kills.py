@@ -63,7 +63,7 @@ def dataset_download(folder, url):
 
 def zoo_download(folder, url):
     os.environ.update(MMTENNIS_ZOO=url, MMTENNIS_CACHE=str(folder))
-    return [sha256(path) for path in find("ffgcan_thetis").download(folder / "dest")]
+    return [sha256(path) for path in find("hosted").download(folder / "dest")]
 
 
 def start(job, folder, url):
@@ -89,8 +89,11 @@ def test_a_killed_job_continues(job, simulated, server, tmp_path):
         for folder in simulated.glob(f"tp{n}_*"):
             shutil.copytree(folder, tmp_path / f"tp{n}" / folder.name)
         shutil.make_archive(server.folder / f"tp{n}", "zip", tmp_path / f"tp{n}")
-    for name in ("zoo", "model-index.yml"):
-        (server.folder / name).symlink_to(RESOURCES / name)
+    (server.folder / "zoo").symlink_to(RESOURCES / "zoo")
+    index = (RESOURCES / "model-index.yml").read_text()
+    (server.folder / "model-index.yml").write_text(
+        index.replace("Name: ffgcan_thetis", "Name: hosted")
+    )
     began = time.monotonic()
     expected = finish(job, tmp_path / "unbroken", server.url)
     duration, rng = time.monotonic() - began, random.Random(0)

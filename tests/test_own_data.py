@@ -10,7 +10,7 @@ from mmtennis import InputError, Motion, load_model, load_motion
 from mmtennis.apis.configs import build_datasets, load_config
 from mmtennis.apis.inspect import check_data
 from mmtennis.apis.pickles import from_pickle, to_pickle
-from mmtennis.datasets import OwnDataset
+from mmtennis.datasets import OwnDataset, PooledDataset
 from mmtennis.io import save_motion
 from mmtennis.simulation import simulate_rally
 
@@ -207,3 +207,34 @@ def test_a_pickle_that_holds_code_is_refused_unrun(tmp_path):
     with pytest.raises(InputError, match=r"bad.pkl.*would run"):
         from_pickle(tmp_path / "bad.pkl", tmp_path / "out")
     assert [path.name for path in tmp_path.iterdir()] == ["bad.pkl"]
+
+
+def test_the_stroke_in_a_short_2d_clip_is_no_pause(tmp_path):
+    motion, (peak,) = simulate_rally(["forehand"], fps=30)
+    points = motion.keypoints[round(30 * peak) - 12 :][:30, :, 1:]
+    (tmp_path / "drive").mkdir()
+    save_motion(Motion(points, motion.joint_names, 30), tmp_path / "drive/a.npz")
+    clip = dict(dims=2, window=(0.5, 0.5))
+    data = OwnDataset(tmp_path, player="a", classes=["drive", "no_stroke"], clip=clip)
+    assert [sample["label"] for sample in data.data_list] == [0]
+
+
+def test_pooled_datasets_split_by_share_or_by_name(simulated, tmp_path):
+    parts = [dict(type="mmaction.OwnDataset", root=fill(tmp_path, "{label}/{player}_1.npz"))]
+    parts.append(dict(type="mmaction.Tennis3DDataset"))
+
+    def load(**settings):
+        return PooledDataset(parts, ["forehand"], repeats=[3, 1], subset="test", **settings)
+
+    assert [p.partition("/")[0] for p in load().metainfo["players"]] == ["3dtennis", "own"]
+    named = dict(split=dict(test=["own/bob"], val=0))
+    assert load(**named).metainfo["players"] == ["own/bob"]
+    assert (len(load(**named)), len(load(test_mode=True, **named))) == (6, 2)
+
+
+@pytest.mark.parametrize(
+    "settings", [dict(), dict(player="("), dict(read=dict(fsp=3)), dict(rot=1)]
+)
+def test_a_mistyped_setting_is_named(settings):
+    with pytest.raises(InputError, match=r"root|player or read|'rot'"):
+        OwnDataset(**settings)

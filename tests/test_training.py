@@ -55,7 +55,7 @@ def test_a_resumed_run_equals_an_unbroken_one_even_after_a_move(simulated, tmp_p
     runner(tmp_path / "whole", *options).train()
     moved = shutil.copytree(tmp_path / "whole", tmp_path / "moved")
     (moved / "epoch_3.pth").unlink()
-    runner(moved, *options, resume=True).train()
+    runner(moved, *options, resume=True, randomness=dict(seed=None)).train()
     for name in ("epoch_3.pth", "best.pth"):
         torch.testing.assert_close(
             state(moved / name), state(tmp_path / "whole" / name), rtol=0, atol=0
@@ -193,7 +193,40 @@ def test_fine_tuning_keeps_the_backbone_and_remembers_who_was_seen(trained, tmp_
     options += ["model.backbone.attention.type=TETAM", "optim_wrapper.optimizer.lr=0"]
     runner(tmp_path, *options, load_from=str(trained / "best.pth")).train()
     before, after = state(trained / "best.pth"), state(tmp_path / "best.pth")
-    assert torch.equal(before["backbone.embeddings.0.joint"], after["backbone.embedding.joint"])
+    assert torch.equal(before["backbone.embeddings.0.joint"], after["backbone.embeddings.0.joint"])
     assert after["cls_head.fc.weight"].shape[0] == 2
     with pytest.raises(InputError, match="trained on 1 of the test players"):
         runner(tmp_path, *options, load_from=str(tmp_path / "best.pth")).test()
+
+
+def test_init_cfg_is_guarded_like_load_from(trained, tmp_path):
+    start = dict(type="Pretrained", checkpoint=str(trained / "best.pth"), prefix="backbone")
+    model = dict(backbone=dict(init_cfg=start))
+    with pytest.raises(InputError, match="does not fit"):
+        runner(tmp_path, "model.backbone.channels=32,48,96", model=model).train()
+    runner(tmp_path, "dataset.split.seed=1", model=model).train()
+    with pytest.raises(InputError, match="trained on 1 of the test players"):
+        runner(tmp_path, "dataset.split.seed=1", load_from=str(tmp_path / "best.pth")).test()
+
+
+def test_resuming_before_the_first_checkpoint_still_fine_tunes(trained, tmp_path):
+    config = tmp_path / "tune.py"
+    config.write_text(f"_base_ = [{str(SMALL)!r}]\nload_from = {str(trained / 'best.pth')!r}")
+    short = ("--cfg-options", "train_cfg.max_epochs=3")
+    log = python(stock_script("train"), config, "--resume", *short, cwd=tmp_path)
+    assert f"Load checkpoint from {trained}" in log and "Epoch(train) [1]" in log
+
+
+def test_a_used_folder_is_neither_overwritten_nor_resumed_with_another_split(trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "used")
+    with pytest.raises(InputError, match="Resume with its own split"):
+        runner(folder, "dataset.split.seed=1", resume=True).train()
+    runner(folder).train()
+    assert (folder / "earlier_run/best.pth").read_bytes() == (trained / "best.pth").read_bytes()
+    assert not list(folder.glob("test_*")) and not (folder / "epoch_10.pth").exists()
+
+
+def test_workers_augment_each_epoch_differently(simulated, tmp_path):
+    options = ["train_dataloader.num_workers=1", "train_dataloader.sampler.shuffle=False"]
+    loader = runner(tmp_path, *options).train_dataloader
+    assert not torch.equal(*(next(iter(loader))["inputs"][0] for _ in range(2)))

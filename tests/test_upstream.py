@@ -61,12 +61,10 @@ def test_resuming_does_not_run_a_stored_config(trained, tmp_path):
     assert run.epoch == 6 and not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize("part", ["backbone", "cls_head"])
-def test_a_stored_model_cannot_name_a_function_to_call(trained, tmp_path, part):
+@pytest.mark.parametrize(("part", "name"), [("backbone", "os.mkdir"), ("cls_head", "this")])
+def test_a_stored_model_cannot_name_a_function_to_call(trained, tmp_path, part, name):
     checkpoint = torch.load(trained / "best.pth")
-    checkpoint["meta"]["mmtennis"]["model"][part] = dict(
-        type="os.mkdir", path=str(tmp_path / "ran")
-    )
+    checkpoint["meta"]["mmtennis"]["model"][part] = dict(type=name, path=str(tmp_path / "ran"))
     torch.save(checkpoint, tmp_path / "bad.pth")
     with pytest.raises(InputError, match="no registered module"):
         load_model(tmp_path / "bad.pth")
@@ -79,3 +77,11 @@ def test_a_failed_save_keeps_the_old_checkpoint(tmp_path):
     with pytest.raises((pickle.PicklingError, AttributeError)):
         checkpoints.runner_module.save_checkpoint(dict(epoch=lambda: 2), path)
     assert torch.load(path) == dict(epoch=1) and len(list(tmp_path.iterdir())) == 1
+
+
+def test_a_checkpoint_from_a_url_cannot_run_code(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCH_HOME", str(tmp_path / "hub"))
+    torch.save(dict(state_dict=Call(os.mkdir, str(tmp_path / "ran"))), server.folder / "bad.pth")
+    with pytest.raises(pickle.UnpicklingError):
+        CheckpointLoader.load_checkpoint(f"{server.url}/bad.pth")
+    assert not (tmp_path / "ran").exists()

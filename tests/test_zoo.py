@@ -55,7 +55,7 @@ def test_init_cfg_takes_a_zoo_name():
     backbone = build(dict(load_config("own").model.backbone, init_cfg=start))
     backbone.init_weights()
     stored = load_file(find("tennis").file("Weights"))
-    assert torch.equal(backbone.embeddings[0].joint, stored["backbone.embedding.joint"])
+    assert torch.equal(backbone.embeddings[0].joint, stored["backbone.embeddings.0.joint"])
 
 
 def test_download_gives_files_that_load_and_overwrites_nothing(tmp_path):
@@ -160,3 +160,8 @@ def test_a_damaged_model_file_is_named(tmp_path, name):
 def test_the_papers_model_classifies_through_load_model():
     result = load_model("ffgcan_tennis_mocap").classify(simulate_rally(["backhand"] * 3)[0])
     assert result.label == "backhand" and sum(result.scores.values()) == pytest.approx(1)
+
+
+def test_a_shipped_model_needs_no_host(monkeypatch, tmp_path):
+    monkeypatch.setenv("MMTENNIS_ZOO", str(tmp_path / "gone"))
+    assert load_model().labels[0] == "forehand"

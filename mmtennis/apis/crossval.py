@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from mmengine.config import Config
 
-from mmtennis.apis.configs import LOADERS, build_runner
+from mmtennis.apis.configs import LOADERS, build_datasets, build_runner
 from mmtennis.engine.checkpoints import BEST
 from mmtennis.errors import InputError
 from mmtennis.evaluation import Predictions
@@ -59,7 +59,7 @@ def _trial_config(cfg: Config, split: dict[str, Any], seed: int, folder: Path) -
         cfg.val_dataloader = cfg.val_cfg = cfg.val_evaluator = None
     for loader in LOADERS:
         if cfg.get(loader):
-            cfg[loader].dataset.update(subset=loader.partition("_")[0], split=split)
+            cfg[loader].dataset.subset, cfg[loader].dataset.split = loader.partition("_")[0], split
     cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=seed)))
     cfg.setdefault("log_level", "ERROR")
     return cfg
@@ -69,9 +69,10 @@ def _run_trial(cfg: Config) -> Predictions:
     folder = Path(cfg.work_dir)
     settings, stored = cfg.to_dict(), folder / "settings.json"
     del settings["work_dir"], settings["log_level"]
+    settings["data"] = [dataset.fingerprint() for dataset in build_datasets(cfg).values()]
     text = json.dumps(settings, default=str, sort_keys=True, indent=1)
     if stored.exists() and stored.read_text() != text:
-        raise InputError(f"{folder} holds a run with other settings. Choose another --out.")
+        raise InputError(f"{folder} holds a run with other settings or data. Choose another --out.")
     write_text(stored, text)
     if not (folder / PREDICTIONS).exists():
         resumed = dict(resume=True, load_from=None) if any(folder.glob("epoch_*.pth")) else {}
@@ -86,8 +87,13 @@ def cross_validate(cfg: Config, folder: Path, protocol: Protocol) -> dict[str, A
     Test players reach only the final test: the epoch is chosen on validation players, or not
     at all.
     """
-    if not cfg.get("test_dataloader"):
-        raise InputError(f"{cfg.filename}: has no test_dataloader to cross-validate with.")
+    kinds = {
+        (cfg.get(f"{s}_dataloader") or {}).get("dataset", {}).get("type") for s in ("train", "test")
+    }
+    if len(kinds) > 1 or "clip" not in cfg.train_dataloader.dataset:
+        raise InputError(
+            f"{cfg.filename}: must train and test on one and the same mmtennis dataset."
+        )
     selects = cfg.get("val_dataloader") and cfg.default_hooks.checkpoint.get("select", True)
     splits = protocol.splits(bool(selects))
     folders = [folder / f"trial_{n}" for n in range(len(splits))]

@@ -70,4 +70,9 @@ def load_model(
         raise InputError(f"{name}: an ONNX file runs on the CPU with the onnx backend only.")
     from mmtennis.apis.network import Network
 
-    return Model(name, Network(weights).to(device), weights, for_2d)
+    network = Network(weights)
+    try:
+        network.to(device)
+    except (AssertionError, RuntimeError) as error:
+        raise InputError(f"The device {device!r} cannot be used: {error}") from None
+    return Model(name, network, weights, for_2d)

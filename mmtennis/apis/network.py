@@ -20,15 +20,15 @@ _NOT_FOR_INFERENCE = ("init_cfg", "_scope_", "data_preprocessor", "loss_cls", "p
 
 
 def _inert(config: Any, source: Path) -> Any:
-    """``config`` without what loads other files. MMEngine would import and call a dotted type."""
+    """``config`` without what loads other files. MMEngine would import an unknown type."""
     if isinstance(config, list | tuple):
         return type(config)(_inert(item, source) for item in config)
     if not isinstance(config, Mapping):
         return config
     for key, name in config.items():
         is_type = key == "type" or (key.endswith(("norm", "act")) and isinstance(name, str))
-        if is_type and not str(name).isidentifier():
-            raise InputError(f"{source}: names {name!r}, which is no registered module.")
+        if is_type and not any(str(name) in r.module_dict for r in (MODELS, MODELS.root)):
+            raise InputError(f"{source}: {name!r} is no registered module. Import yours first.")
     return {k: _inert(v, source) for k, v in config.items() if not k.endswith(_NOT_FOR_INFERENCE)}
 
 
@@ -48,9 +48,7 @@ class Network(nn.Module):
             with DefaultScope.overwrite_default_scope("mmaction"):
                 self.recognizer = MODELS.build(config)
         except (KeyError, TypeError, AssertionError) as error:
-            raise InputError(
-                f"{path}: its model cannot be built ({error}). Import your own modules first."
-            ) from None
+            raise InputError(f"{path}: its model cannot be built ({error}).") from None
         check_tensors(str(path), checkpoint["state_dict"], self.recognizer.state_dict())
         self.recognizer.load_state_dict(checkpoint["state_dict"])
         self.eval()

@@ -16,10 +16,12 @@ from mmtennis.apis.configs import LOADERS, build_datasets, build_runner
 from mmtennis.apis.crossval import PREDICTIONS, trial_folders, trial_predictions
 from mmtennis.apis.export import export_onnx
 from mmtennis.apis.network import Network
+from mmtennis.engine.checkpoints import BEST
 from mmtennis.errors import InputError
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.statistics import fit_temperature
 from mmtennis.files import cache_dir, sha256, write_text
+from mmtennis.paths import RESOURCES
 from mmtennis.zoo.cards import card
 from mmtennis.zoo.index import FORMAT_VERSION, INDEX, NAME, read_index
 from mmtennis.zoo.weights import write_weights
@@ -31,9 +33,7 @@ LARGEST_WITH_GRAPH = 500_000
 
 def _name_players(cfg: Config, datasets: dict[str, Any]) -> Config:
     """``cfg`` with its held-out players named, so that more data cannot reshuffle them."""
-    cfg = Config(
-        {k: v for k, v in copy.deepcopy(cfg).items() if k not in ("work_dir", "load_from")}
-    )
+    cfg = Config({key: value for key, value in copy.deepcopy(cfg).items() if key != "work_dir"})
     if datasets["train"].subset == "train" and not hasattr(datasets["train"], "part"):
         held_out = {subset: datasets.get(subset) for subset in ("val", "test")}
         split = {s: data.metainfo["players"] if data else 0 for s, data in held_out.items()}
@@ -49,7 +49,7 @@ def _test(cfg: Config, weights: Path, folder: Path) -> Predictions:
 
 
 def _cross_validated(folder: Path, network: Network) -> Predictions:
-    other = Network(trial_folders(folder)[0] / "best.pth").info
+    other = Network(trial_folders(folder)[0] / BEST).info
     ours = network.info
     if (other.model, other.clip, other.labels) != (ours.model, ours.clip, ours.labels):
         raise InputError(f"{folder}: cross-validates another model, so its score does not apply.")
@@ -114,8 +114,9 @@ def publish(
     """
     if not NAME.fullmatch(name):
         raise InputError(f"{name!r}: a model's name has only letters, digits, - and _.")
-    if (dest / INDEX).exists() and any(r["Name"] == name for r in read_index(dest / INDEX)):
-        raise InputError(f"{dest / INDEX}: already has {name}. Choose another name.")
+    for index in (dest / INDEX, RESOURCES / INDEX):
+        if index.exists() and any(record["Name"] == name for record in read_index(index)):
+            raise InputError(f"{index}: already has {name}. Choose another name.")
     if not (crossval or cfg.get("test_dataloader")):
         raise InputError("The config has no test set to score on. Give --crossval.")
     network, datasets = Network(checkpoint), build_datasets(cfg)

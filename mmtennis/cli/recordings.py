@@ -10,6 +10,7 @@ from mmtennis import InputError, load_model, load_motion
 from mmtennis.cli import options
 from mmtennis.cli.console import complain, print_table
 from mmtennis.io import find_recordings
+from mmtennis.io.load import MIN_CONFIDENCE
 from mmtennis.results import Analysis
 
 MOST_ROWS = 40
@@ -50,7 +51,7 @@ def analyze(
     layout: options.Layout = None,
     dims: options.Dims = None,
     joint: options.Joints = None,
-    min_confidence: options.MinConfidence = 0.2,
+    min_confidence: options.MinConfidence = MIN_CONFIDENCE,
 ) -> None:
     """Find and name each stroke, and write OUT/<stem>.html, .json and .csv.
 
@@ -95,7 +96,7 @@ def explain(
     layout: options.Layout = None,
     dims: options.Dims = None,
     joint: options.Joints = None,
-    min_confidence: options.MinConfidence = 0.2,
+    min_confidence: options.MinConfidence = MIN_CONFIDENCE,
 ) -> None:
     """Draw which joints and frames decided one stroke, as a PNG and a GIF."""
     from mmtennis.files import free_paths

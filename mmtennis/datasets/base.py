@@ -1,5 +1,6 @@
 """What every dataset shares: from samples to batches of normalised, augmented clips."""
 
+import hashlib
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +64,10 @@ class ClipDataset(BaseDataset):
         pipeline: Sequence[Any] = (),
         test_mode: bool = False,
         indices: int | Sequence[int] | None = None,
+        **unknown: Any,
     ) -> None:
+        if unknown:
+            raise InputError(f"{type(self).__name__} has no setting {min(unknown)!r}.")
         if subset not in (*SUBSETS, "all"):
             raise InputError(f"subset must be train, val, test or all, not {subset!r}.")
         self.subset, self.split = subset, Split.from_dict(split)
@@ -110,7 +114,10 @@ class ClipDataset(BaseDataset):
         if self.test_mode:  # a generator per sample: no batch size or rank changes a result
             clips = np.concatenate([self.clips([i], np.random.default_rng(i)) for i in indices])
         else:
-            clips = self.clips(indices, np.random.default_rng(int(torch.randint(2**62, ()))))
+            # MMEngine seeds a worker alike in every epoch. PyTorch's own seed for it differs.
+            worker = torch.utils.data.get_worker_info()
+            seed = int(torch.randint(2**62, ())) + (worker.seed if worker else 0)
+            clips = self.clips(indices, np.random.default_rng(seed))
         items = []
         for index, clip in zip(indices, torch.from_numpy(clips)[:, None, None], strict=True):
             sample, packed = self.data_list[index], ActionDataSample()
@@ -123,5 +130,11 @@ class ClipDataset(BaseDataset):
     def __getitem__(self, index: int) -> dict[str, Any]:
         return self.__getitems__([range(len(self))[index]])[0]
 
-    def get_cat_ids(self, index: int) -> list[int]:
-        return [self.data_list[index]["label"]]
+    def fingerprint(self) -> str:
+        """Changes with the samples, their labels and their first and last frames."""
+        digest = hashlib.sha256()
+        for sample in self.data_list:
+            digest.update(repr((sample["origin"], sample["label"])).encode())
+            if "channels" in sample:
+                digest.update(sample["channels"][[0, -1]].tobytes())
+        return digest.hexdigest()

@@ -1,5 +1,6 @@
 """A user's own recordings: class folders, or a table that lists them."""
 
+import inspect
 import math
 import re
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ from mmaction.registry import DATASETS
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
 from mmtennis.errors import InputError
-from mmtennis.io import find_recordings
+from mmtennis.io import find_recordings, load_motion
 from mmtennis.io.recording import naming
 from mmtennis.io.tables import Table, parse_number
 from mmtennis.spreadsheet import from_text
@@ -34,12 +35,17 @@ class OwnDataset(RecordingDataset):
 
     def __init__(
         self,
-        root: str | Path,
+        root: str | Path | None = None,
         player: str | None = None,
         read: Mapping[str, Any] | None = None,
         **kwargs: Any,
     ) -> None:
         self.pattern, self.options = player, dict(read or {})
+        try:
+            re.compile(player or "")
+            inspect.signature(load_motion).bind("", **self.options)
+        except (re.error, TypeError) as error:
+            raise InputError(f"OwnDataset: player or read is wrong: {error}.") from None
         super().__init__(root=root, **kwargs)
 
     def find_recordings(self) -> list[Recording]:

@@ -65,7 +65,8 @@ class RecordingDataset(ClipDataset):
                     f"The labels here are {', '.join(labels) or 'none'}."
                 )
         self.takes = load_takes(self.recordings, self.spec.layout, self.read)
-        subsets = self.split.assign(self._player(recording) for recording in self.recordings)
+        self.players = {self._player(recording) for recording in self.recordings}
+        subsets = self.split.assign(self.players)
         dropped = self._drop_duplicates()
         return [
             sample

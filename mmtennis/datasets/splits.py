@@ -35,9 +35,13 @@ class Split:
             )
         split = cls(**(settings or {}))
         drawn = split.folds or any(isinstance(s, float) and s for s in (split.val, split.test))
-        if split.seed and not drawn and (split.val or split.test):
+        if split.seed and split.names_players and not drawn:
             raise InputError("split: the players are named, so seed does nothing. Give shares.")
         return split
+
+    @property
+    def names_players(self) -> bool:
+        return not all(isinstance(part, int | float) for part in (self.val, self.test))
 
     def assign(self, players: Iterable[str]) -> dict[str, str]:
         """Each player's subset. A named player matches with or without its ``dataset/`` prefix."""

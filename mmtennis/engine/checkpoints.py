@@ -4,10 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from mmaction.registry import HOOKS
+from mmengine.dist import is_main_process
 from mmengine.hooks import CheckpointHook
 from mmengine.runner import Runner
 
+from mmtennis.errors import InputError
+from mmtennis.files import free_paths
+
 BEST = "best.pth"
+RUN_FILES = ["epoch_*.pth", "last_checkpoint", BEST, "curves.json", "curves.png"]
+RUN_FILES += ["*_predictions.npz", "*_predictions.csv", "*_metrics.json", "*_confusion.png"]
 
 
 @HOOKS.register_module()
@@ -26,6 +32,17 @@ class BestCheckpointHook(CheckpointHook):
         super().__init__(**{"interval": 1, "max_keep_ckpts": 2, **kwargs})
         self.select = select
 
+    def before_train(self, runner: Runner) -> None:
+        """A new run moves an earlier one's weights and results aside, to lose and mix nothing."""
+        super().before_train(runner)
+        folder = Path(runner.work_dir)
+        if runner.epoch == 0 and is_main_process() and any(folder.glob("[!.]*.pth")):
+            earlier = [path for pattern in RUN_FILES for path in folder.glob(pattern)]
+            (target,) = free_paths(folder, "earlier_run", [""])
+            for path in filter(Path.is_file, earlier):
+                target.mkdir(exist_ok=True)
+                path.rename(target / path.name)
+
     def _validates_next(self, runner: Runner) -> bool:
         epoch = runner.epoch + 1
         due = epoch % runner.val_interval == 0 or epoch == runner.max_epochs
@@ -41,6 +58,8 @@ class BestCheckpointHook(CheckpointHook):
     def after_val_epoch(self, runner: Runner, metrics: dict[str, float]) -> None:
         if not hasattr(self, "due"):  # validation without training
             return
+        if self.select and self.select not in metrics:
+            raise InputError(f"checkpoint.select is {self.select!r}; use one of {list(metrics)}.")
         best = runner.message_hub.get_info("best_score", -float("inf"))
         is_best = self.select is not None and metrics[self.select] >= best
         if self.select and is_best:

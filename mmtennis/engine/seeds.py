@@ -14,3 +14,6 @@ class EpochSeedHook(Hook):
     def before_train_epoch(self, runner: Runner) -> None:
         (seed,) = np.random.SeedSequence([runner.seed, runner.epoch, runner.rank]).generate_state(1)
         torch.manual_seed(int(seed))
+        sampler = runner.train_dataloader.sampler
+        if hasattr(sampler, "seed") and not runner._randomness_cfg.get("diff_rank_seed"):
+            sampler.seed = runner.seed  # it was built before a resume restored the seed

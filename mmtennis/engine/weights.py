@@ -4,12 +4,12 @@ from typing import Any
 
 from mmaction.registry import HOOKS
 from mmengine.hooks import Hook
-from mmengine.runner import Runner
+from mmengine.runner import CheckpointLoader, Runner
 
 from mmtennis.engine.runners import active_datasets, bare_model
 from mmtennis.errors import InputError
 from mmtennis.motion.clips import ClipSpec
-from mmtennis.zoo.info import ModelInfo
+from mmtennis.zoo.info import KEY, ModelInfo
 
 
 @HOOKS.register_module()
@@ -30,50 +30,78 @@ class WeightsGuardHook(Hook):
         self.allow_seen_players = allow_seen_players
         self.inherited_players: set[str] = set()
 
+    def before_run(self, runner: Runner) -> None:
+        """``init_cfg`` loads weights past the Runner, so they are checked here."""
+        if "train" not in active_datasets(runner):
+            return
+        for module in bare_model(runner).modules():
+            settings = getattr(module, "init_cfg", None) or []
+            for start in settings if isinstance(settings, list) else [settings]:
+                if start.get("type") == "Pretrained":
+                    checkpoint = CheckpointLoader.load_checkpoint(start["checkpoint"], "cpu")
+                    self.inherited_players.update(_info(checkpoint).get("players", ()))
+                    prefix = f"{start['prefix'].rstrip('.')}." if start.get("prefix") else ""
+                    state = checkpoint.get("state_dict", checkpoint).items()
+                    stored = {k.removeprefix(prefix): v for k, v in state if k.startswith(prefix)}
+                    fresh = {k: v for k, v in module.state_dict().items() if ".attention." in k}
+                    check_tensors(start["checkpoint"], fresh | stored, module.state_dict())
+
     def before_save_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
         data = runner.train_dataloader.dataset.metainfo
         if "clip" in data:
             players = tuple(sorted(self.inherited_players.union(data["players"])))
             spec, labels = ClipSpec.from_dict(data["clip"]), tuple(data["classes"])
             info = ModelInfo(runner.cfg.model.to_dict(), spec, labels, players)
-            checkpoint["meta"]["mmtennis"] = info.to_dict()
+            checkpoint["meta"][KEY] = info.to_dict()
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
-        datasets, model = active_datasets(runner), bare_model(runner)
-        info = checkpoint.get("meta", {}).get("mmtennis", {})
-        fine_tuning = "train" in datasets and not runner._resume
-        name = runner._load_from or "The checkpoint"
-        self.inherited_players = set(info.get("players", ()))
+        data = {subset: dataset.metainfo for subset, dataset in active_datasets(runner).items()}
+        first: dict[str, Any] = next(iter(data.values()), {})
+        info, name = _info(checkpoint), runner._load_from or f"The run in {runner.work_dir}"
+        fine_tuning = "train" in data and not runner._resume
+        self.inherited_players.update(info.get("players", ()))
 
-        state = checkpoint.get("state_dict", checkpoint)
-        stored = {key.removeprefix("module."): key for key in state}
-        wanted = model.state_dict()
-        data = next(iter(datasets.values())).metainfo if datasets else {}
+        state, wanted = checkpoint.get("state_dict", checkpoint), bare_model(runner).state_dict()
+        for key in [key for key in state if key.startswith("module.")]:
+            state[key.removeprefix("module.")] = state.pop(key)
         if fine_tuning:
-            head = [key for key in wanted if key.startswith("cls_head.") and key in stored]
-            reshaped = any(state[stored[key]].shape != wanted[key].shape for key in head)
-            if reshaped or (info and info["labels"] != data.get("classes")):
-                state.update({stored[key]: wanted[key] for key in head})
-            for key in wanted.keys() - stored.keys():
-                if ".attention." in key or key.startswith("cls_head."):
-                    state[key], stored[key] = wanted[key], key
-        check_tensors(name, {key: state[original] for key, original in stored.items()}, wanted)
-
-        if info and "clip" in data:
-            kept = {"joints": (list(info["clip"]["layout"]), list(data["clip"]["layout"]))}
-            if not fine_tuning:
-                kept["classes"] = info["labels"], data["classes"]
-                kept |= {f"clip.{key}": (info["clip"][key], v) for key, v in data["clip"].items()}
-            for key, (before, now) in kept.items():
-                if before != now:
-                    raise InputError(f"{name} was trained with the {key} {before}, not {now}.")
-        tested = datasets["test"].metainfo.get("players", ()) if "test" in datasets else ()
-        if (seen := self.inherited_players.intersection(tested)) and not self.allow_seen_players:
+            _start_afresh(state, wanted, bool(info) and info["labels"] != first.get("classes"))
+        check_tensors(name, state, wanted)
+        if runner._resume and "message_hub" not in checkpoint:
+            raise InputError(f"{name} holds weights only, so cannot be resumed. Use load_from.")
+        if info and "clip" in first:
+            _check_settings(name, info, first, fine_tuning)
+            if runner._resume and (new := set(first["players"]) - self.inherited_players):
+                raise InputError(f"{name} did not train on {min(new)}. Resume with its own split.")
+        seen = self.inherited_players.intersection(data.get("test", {}).get("players", ()))
+        if seen and not self.allow_seen_players:
             raise InputError(
                 f"{name} was trained on {len(seen)} of the test players, such as {min(seen)}, so "
                 "its score would be too high. Test with the split that it was trained on, run "
                 "mmtennis crossval, or set default_hooks.weights_guard.allow_seen_players=True."
             )
+
+
+def _info(checkpoint: dict[str, Any]) -> dict[str, Any]:
+    return checkpoint.get("meta", {}).get(KEY, {})
+
+
+def _start_afresh(state: dict[str, Any], wanted: dict[str, Any], other_classes: bool) -> None:
+    """Put the model's own initial values into ``state`` for a new head and for new attention."""
+    head = {key: tensor for key, tensor in wanted.items() if key.startswith("cls_head.")}
+    if other_classes or any(k not in state or state[k].shape != v.shape for k, v in head.items()):
+        state.update(head)
+    state.update({k: v for k, v in wanted.items() if ".attention." in k and k not in state})
+
+
+def _check_settings(name: str, info: dict[str, Any], data: dict[str, Any], tuning: bool) -> None:
+    kept = {"joints": (list(info["clip"]["layout"]), list(data["clip"]["layout"]))}
+    if not tuning:
+        kept["classes"] = info["labels"], data["classes"]
+        kept |= {f"clip.{key}": (info["clip"][key], now) for key, now in data["clip"].items()}
+    for key, (before, now) in kept.items():
+        if before != now:
+            raise InputError(f"{name} was trained with the {key} {before}, not {now}.")
 
 
 def check_tensors(name: str, stored: dict[str, Any], wanted: dict[str, Any]) -> None:

@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[Path, Options], Recording]] = {
     **dict.fromkeys((".npy", ".npz"), read_arrays),
 }
 SUFFIXES = tuple(_READERS)
+MIN_CONFIDENCE = 0.2
 
 
 def load_motion(
@@ -37,7 +38,7 @@ def load_motion(
     layout: LayoutLike | None = None,
     dims: int | None = None,
     joint_map: Mapping[str, str] | None = None,
-    min_confidence: float = 0.2,
+    min_confidence: float = MIN_CONFIDENCE,
 ) -> Motion:
     """Read one person's motion from a file, or from a folder with one JSON file per frame.
 

@@ -77,7 +77,8 @@ def find_pauses(speed: np.ndarray, tracked: np.ndarray, strokes: np.ndarray) -> 
     recording ends on it, since it may be a stroke.
     """
     swings = find_swings(speed)
-    others = swings[~np.isin(swings, strokes) & (swings < len(speed) - LEAD_OUT * RATE)]
+    apart = np.abs(swings[:, None] - strokes).min(1) > SPACING * RATE
+    others = swings[apart & (swings < len(speed) - LEAD_OUT * RATE)]
     moments = np.flatnonzero(tracked)[:: RATE // 2]
     distance = np.abs(moments[:, None] - np.append(swings, strokes)).min(1)
     still = moments[distance > 1.2 * SPACING * RATE]

@@ -1,14 +1,17 @@
 """Repairs to how MMEngine writes and reads checkpoints."""
 
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
 import numpy as np
 import torch
+from mmengine.config import Config
 from mmengine.logging import HistoryBuffer
 from mmengine.runner import CheckpointLoader, Runner
+from mmengine.runner import checkpoint as checkpoint_module
 from mmengine.runner import runner as runner_module
 
 from mmtennis.errors import InputError
@@ -58,8 +61,25 @@ def load_from_local(filename: str, map_location: Any = "cpu") -> dict[str, Any]:
 
 
 def load_plain_data_only() -> None:
-    """An environment variable can turn ``weights_only`` off unless the caller insists on it."""
+    """URLs load with ``weights_only`` off, and an environment variable can do the same to files."""
     CheckpointLoader.register_scheme("", load_from_local, force=True)
+    checkpoint_module.load_url = partial(checkpoint_module.load_url, weights_only=True)
+
+
+def fine_tune_when_nothing_to_resume() -> None:
+    """``--resume`` discards ``load_from``, so a run killed before its first save loses it."""
+    stock_load = Runner.load_or_resume
+
+    def load_or_resume(self: Runner) -> None:
+        automatic = self._resume and self._load_from is None and self.cfg.filename
+        if automatic and not runner_module.find_latest_checkpoint(self.work_dir):
+            self._resume, self._load_from = (
+                False,
+                Config.fromfile(self.cfg.filename).get("load_from"),
+            )
+        stock_load(self)
+
+    Runner.load_or_resume = load_or_resume
 
 
 def never_run_stored_config() -> None:

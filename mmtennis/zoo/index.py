@@ -64,17 +64,20 @@ def _is_url(host: str) -> bool:
 
 
 def _fetch(url: str, path: Path, digest: str | None = None) -> None:
+    """Replace ``path`` by a file with that ``digest`` or, without one, by a sound index."""
     try:
         with atomic(path) as temporary:
             fetch(url, temporary)
-            if digest and sha256(temporary) != digest:
+            if digest is None:
+                read_index(temporary, url)
+            elif sha256(temporary) != digest:
                 raise InputError(f"{url}: fails its checksum. Try again, or publish it anew.")
     except OSError as error:
         cause = type(error).__name__
         raise InputError(f"{url}: the download failed ({cause}). Check MMTENNIS_ZOO.") from None
 
 
-def read_index(path: Path) -> list[dict[str, Any]]:
+def read_index(path: Path, source: str | None = None) -> list[dict[str, Any]]:
     """The records of an index file. Names and digests become file names, so they are checked."""
     try:
         index = yaml.safe_load(path.read_bytes())
@@ -88,7 +91,7 @@ def read_index(path: Path) -> list[dict[str, Any]]:
             if not NAME.fullmatch(record["Name"]):
                 raise ValueError(f"{record['Name']!r} is no plain name")
     except (OSError, ValueError, KeyError, TypeError, yaml.YAMLError) as error:
-        raise InputError(f"{path}: not an index of models ({error}).") from None
+        raise InputError(f"{source or path}: not an index of models ({error}).") from None
     return index["Models"]
 
 
@@ -104,15 +107,18 @@ def _records(host: str) -> list[dict[str, Any]]:
     return read_index(cached)
 
 
+def _entries_at(host: str) -> dict[str, Entry]:
+    return {record["Name"]: Entry(record, host) for record in _records(host)} if host else {}
+
+
 def entries() -> dict[str, Entry]:
-    """All models by name. One on the user's host hides a shipped one of the same name."""
-    hosts = filter(None, [str(RESOURCES), os.environ.get("MMTENNIS_ZOO", "").rstrip("/")])
-    return {record["Name"]: Entry(record, host) for host in hosts for record in _records(host)}
+    """All models by name: those on the user's host, and the shipped ones, which come first."""
+    return _entries_at(os.environ.get("MMTENNIS_ZOO", "").rstrip("/")) | _entries_at(str(RESOURCES))
 
 
 def find(name: str) -> Entry:
-    """The model called ``name`` or ``mmtennis://name``."""
-    known = entries()
-    if (entry := known.get(name.removeprefix(SCHEME))) is None:
+    """The model called ``name`` or ``mmtennis://name``. A shipped one needs no host."""
+    key = name.removeprefix(SCHEME)
+    if (entry := _entries_at(str(RESOURCES)).get(key) or (known := entries()).get(key)) is None:
         raise InputError(f"{name}: no such file or zoo model. The zoo has {', '.join(known)}.")
     return entry
