@@ -5,6 +5,7 @@ const unpack = (text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
 const speed = unpack(data.speed);
 const PALETTE = ["#0072b2", "#d55e00", "#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#6f4e9c", "#8c6d31"];
 const HEAT = [[255, 255, 204], [253, 141, 60], [189, 0, 38]];
+const CONTRAST = 4; // joints differ most near the top of the scale
 const SPAN = 60; // seconds that the timeline shows; a longer recording gets an overview too
 const state = { index: 0, phase: 0, turn: 0.5, playing: false, points: null, importance: null };
 
@@ -86,13 +87,13 @@ function drawPlayer() {
   const read = (values, size, n) =>
     mix(values[frame * size + n], values[(frame + 1) * size + n], position - frame);
   const count = data.joints.length;
-  const scale = (height / 2 - 10) * Math.min(reach, 1);
+  const scale = height * 0.58 * Math.min(reach, 1);
   const joints = data.joints.map((_, joint) => {
     const [x, y, z] = [0, 1, 2].map(
       (axis) => read(state.points, count * data.dims, joint * data.dims + axis) / 127.5 - 1,
     );
     const across = data.dims === 2 ? x : -x * Math.cos(state.turn) - z * Math.sin(state.turn);
-    return [width / 2 + across * scale, height / 2 + (data.dims === 2 ? y : -y) * scale];
+    return [width / 2 + across * scale, height * 0.42 + (data.dims === 2 ? y : -y) * scale];
   });
   pen.strokeStyle = "#556070";
   pen.lineWidth = 3;
@@ -103,9 +104,9 @@ function drawPlayer() {
   pen.stroke();
   pen.lineWidth = 1;
   joints.forEach((joint, n) => {
-    const importance = read(state.importance, count, n) / 255;
+    const importance = (read(state.importance, count, n) / 255) ** CONTRAST;
     pen.beginPath();
-    pen.arc(...joint, 4.5 + 4 * importance, 0, 2 * Math.PI);
+    pen.arc(...joint, 4 + 3 * importance, 0, 2 * Math.PI);
     pen.fillStyle = heat(importance);
     pen.fill();
     pen.stroke();
