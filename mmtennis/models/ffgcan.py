@@ -1,6 +1,7 @@
 """The Feature Fusion Graph Consecutive-Attention Network."""
 
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from math import ceil
 from types import MappingProxyType
 from typing import Any
@@ -93,7 +94,8 @@ class Heads(nn.Module):
         self.gsa, self.acam, self.shared_acam = gsa, per_head, shared
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.shared_acam(self.acam(self.gsa(x)).sum(1, keepdim=True)).squeeze(1)
+        total = reduce(torch.add, self.acam(self.gsa(x)).unbind(1))  # faster than sum in ONNX
+        return self.shared_acam(total[:, None]).squeeze(1)
 
 
 class SpatialUnit(nn.Module):

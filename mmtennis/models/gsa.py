@@ -44,11 +44,11 @@ class GSA(nn.Module):
         if not self.dynamic:
             return self.apm[None, :, None]
         v = x.shape[-1]
-        pooled = (self.query_key(x) * self.frame_weights).sum(2)
+        pooled = (self.frame_weights.transpose(1, 2) @ self.query_key(x)).squeeze(2)
         query, key = unflatten(pooled, 1, 2, self.heads, -1).unbind(1)
         maps = (query[..., :, None] * key[..., None, :]).softmax(-1)
-        maps = unflatten(self.expand(maps.flatten(3)), 3, v, v)
-        return maps * self.delta.to(maps.dtype) + self.apm[:, None].to(maps.dtype)
+        maps = unflatten(self.expand((maps * self.delta.to(maps.dtype)).flatten(3)), 3, v, v)
+        return maps + self.apm[:, None].to(maps.dtype)
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, C, T, V) to (N, H, C', T, V) (Eq. 10 and 14)."""

@@ -75,8 +75,12 @@ class TETAM(nn.Module):
         source = torch.arange(v, device=x.device)[:, None] + same[0]
         target = source - torch.arange(joints, device=x.device)
         means = x @ ((target >= 0) & (target < v)).to(x.dtype) / v
-        phi, omega = self.embed(F.pad(means, (0, 0, *same[2:]))).chunk(2, dim=1)
-        return (phi * omega).mean((1, 3))
+        # What is left has one output per frame, and is far faster as a matrix product.
+        means = F.pad(means, (0, 0, *same[2:])).transpose(1, 2)
+        patches = torch.stack([means[:, n : n + self.num_frames] for n in range(frames)], dim=3)
+        embedded = F.linear(patches.flatten(2), self.embed.weight.flatten(1), self.embed.bias)
+        phi, omega = embedded.chunk(2, dim=2)
+        return (phi * omega).mean(2)
 
     def frame_weights(self, x: Tensor) -> Tensor:
         """The attention on each frame of ``x``, shaped (N, T) (Eq. 4)."""
@@ -86,4 +90,9 @@ class TETAM(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """Reweight the frames of ``x``, shaped (N, C, T, V) (Eq. 1)."""
-        return torch.addcmul(self.residual(x), x, self.frame_weights(x)[:, None, :, None])
+        # Over frames and joints as one axis, both terms run as plain vector code.
+        weights = self.frame_weights(x)[:, :, None].expand(-1, -1, x.shape[3]).flatten(1)[:, None]
+        flat = x.flatten(2)
+        psi = self.residual.weight.flatten(1).expand(flat.shape[0], -1, -1)
+        residual = torch.baddbmm(self.residual.get_parameter("bias")[:, None], psi, flat)
+        return torch.addcmul(residual, flat, weights).reshape_as(x)

@@ -1,0 +1,161 @@
+Format Version: 1
+Collections:
+- Name: mmtennis
+Models:
+- Name: tennis
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 315420
+    Input: 16 frames of 15 joints in 3D
+    Labels:
+    - forehand
+    - backhand
+    - forehand_volley
+    - backhand_volley
+    - serve
+    - smash
+    - no_stroke
+    Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
+      Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0. THETIS, by Gourgari et al. (CVPR Workshops
+      2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition, which state no licence.
+    Licence: CC BY-SA 3.0, following Tennis-MoCap. The THETIS joint files state none
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: tennis_mocap + thetis
+    Protocol: tennis_mocap + thetis, cross-validated in 4 splits
+    Metrics:
+      Top 1 Accuracy per stroke: 85.2
+      Top 1 Accuracy per recording: 87.6
+  Config: zoo/tennis/config.py
+  Weights: zoo/tennis/weights.safetensors
+  README: zoo/tennis/README.md
+  Graph: zoo/tennis/graph.onnx
+  SHA256:
+    Config: e2b506fdcd3e8ba832c875e7392d24c1fa28ecb19900c87371a148a71671086f
+    Weights: 124b055d791cfdb3b40520857052ad2a4369b6cbda3bd057fb7789e0d17b7ef1
+    README: 5d2b36a843601640f2c344ad58fb1f6e22e6204ace48509264959a0f72f5ade9
+    Graph: 6e6c59c6daf69c96ed602e4813f9c5987b53f28c183b892a6e5f97604db95b88
+- Name: ffgcan_tennis_mocap
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 1297969
+    Input: 64 frames of 15 joints in 3D
+    Labels:
+    - forehand
+    - backhand
+    - forehand_volley
+    - backhand_volley
+    Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
+      Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0.
+    Licence: CC BY-SA 3.0, following Tennis-MoCap
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: tennis_mocap
+    Protocol: tennis_mocap, 2 held-out players
+    Metrics:
+      Top 1 Accuracy per stroke: 97.2
+      Top 1 Accuracy per recording: 100.0
+  Config: zoo/ffgcan_tennis_mocap/config.py
+  Weights: zoo/ffgcan_tennis_mocap/weights.safetensors
+  README: zoo/ffgcan_tennis_mocap/README.md
+  SHA256:
+    Config: c7568bf472046b175bf62319bd844a5e1b70a1041a41504638fe0a66006923c4
+    Weights: fae4e947154be08a4ced810d8a18507257da2a9b27f36ae069af71e94d7a36a0
+    README: eb4bd60a3a551646576e953089736947a79a6f2c173f928dfa1749ac87f7451c
+- Name: ffgcan_thetis
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 1297969
+    Input: 64 frames of 15 joints in 3D
+    Labels:
+    - forehand
+    - backhand
+    - forehand_volley
+    - backhand_volley
+    Training Data: THETIS, by Gourgari et al. (CVPR Workshops 2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition,
+      which state no licence.
+    Licence: Apache-2.0. The THETIS joint files state no licence, so check that your use is allowed
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: thetis
+    Protocol: thetis, 8 held-out players
+    Metrics:
+      Top 1 Accuracy per stroke: 64.6
+      Top 1 Accuracy per recording: 70.0
+  Config: zoo/ffgcan_thetis/config.py
+  Weights: zoo/ffgcan_thetis/weights.safetensors
+  README: zoo/ffgcan_thetis/README.md
+  SHA256:
+    Config: 55211d5f99b207d0b96025c1d59fdc227905c57d9e9d1bca159045d57a959685
+    Weights: f81a0d168e10010a5b0b58d328116599ba790f4ab16657f689f7b6534c31cc15
+    README: 00f6102882de6dd1ddc32f29a318333dd9844b54bb67fc99f535a1c02673a295
+- Name: tennis_2d
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 302609
+    Input: 16 frames of 14 joints in 2D
+    Labels:
+    - forehand
+    - backhand
+    - forehand_volley
+    - backhand_volley
+    - serve
+    - smash
+    - no_stroke
+    Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
+      Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0. THETIS, by Gourgari et al. (CVPR Workshops
+      2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition, which state no licence.
+    Licence: CC BY-SA 3.0, following Tennis-MoCap. The THETIS joint files state none
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: tennis_mocap + thetis
+    Protocol: tennis_mocap + thetis, cross-validated in 2 splits
+    Metrics:
+      Top 1 Accuracy per stroke: 63.6
+      Top 1 Accuracy per recording: 61.6
+  Config: zoo/tennis_2d/config.py
+  Weights: zoo/tennis_2d/weights.safetensors
+  README: zoo/tennis_2d/README.md
+  Graph: zoo/tennis_2d/graph.onnx
+  SHA256:
+    Config: 3a83eb4e51f84e2e0124130b3dabd9b42b55e64e22ba88ddc12c654ff0ff816b
+    Weights: a1d046d42ace7dc2ab5a851102c371a8dee294b34c85b7ec9fe79008ad28189d
+    README: e3e33ae4b8fd994958a21f3f7af04eb0cce2e81fe62bb2ff23567ec0eb6e6837
+    Graph: 611ea6ce57a7e2ebaddfe4501c1db704da595585c73feae9830c9d2fff603b29
+- Name: stgcn_s_tetam_thetis12
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 416166
+    Input: 32 frames of 15 joints in 3D
+    Labels:
+    - forehand_flat
+    - forehand_open_stance
+    - forehand_slice
+    - backhand_one_hand
+    - backhand_two_hands
+    - backhand_slice
+    - forehand_volley
+    - backhand_volley
+    - serve_flat
+    - serve_kick
+    - serve_slice
+    - smash
+    Training Data: THETIS, by Gourgari et al. (CVPR Workshops 2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition,
+      which state no licence.
+    Licence: Apache-2.0. The THETIS joint files state no licence, so check that your use is allowed
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: thetis
+    Protocol: thetis, 8 held-out players
+    Metrics:
+      Top 1 Accuracy per stroke: 56.5
+      Top 1 Accuracy per recording: 60.0
+  Config: zoo/stgcn_s_tetam_thetis12/config.py
+  Weights: zoo/stgcn_s_tetam_thetis12/weights.safetensors
+  README: zoo/stgcn_s_tetam_thetis12/README.md
+  Graph: zoo/stgcn_s_tetam_thetis12/graph.onnx
+  SHA256:
+    Config: 8fa42ec98b47fa50eb47632843d0811ef08dec0c9a18f414b08f4c2f21b25774
+    Weights: 65724c74702ed2f1a148cc94a460a002049c2518b8f6b8591672437da95c600e
+    README: ef25fa625e74b067ae32a8c3b24e7c4f9286a5ccfcf23a00782ee63a79ea21b6
+    Graph: 345a5c0ff90ca4a6628ac623d8a87020608e2b4831d8d8500ea5b44cc73285c8
