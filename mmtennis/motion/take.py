@@ -109,7 +109,7 @@ def infer_up(points: np.ndarray, layout: Layout) -> str:
     if not layout.is_body:
         return "y" if dims == 3 else "-y"
     rise = (points[:, layout.pair("shoulder")] - points[:, layout.pair("ankle")]).mean((0, 1))
-    rise = np.append(rise, 0)[:3]
+    rise = np.pad(rise, (0, 3 - dims))
     return UP_AXES[int(np.argmax([*rise, *-rise]))]
 
 
@@ -133,7 +133,7 @@ def _tracked(seen: np.ndarray) -> np.ndarray:
 
 def _cuts(points: np.ndarray, size: float, fps: float, count: int) -> np.ndarray:
     steps = np.linalg.norm(np.diff(points, axis=0), axis=2).mean(1) * (fps / size)
-    around = np.maximum(np.append(0, steps[:-1]), np.append(steps[1:], 0))
+    around = np.maximum(np.pad(steps, (2, 0)), np.pad(steps, (0, 2)))[1:-1]
     jumps = np.flatnonzero(steps > np.maximum(JUMP_SPEED, JUMP_RATIO * around))
     # Resampling smears a jump over the next frames.
     frames = np.rint((jumps + 0.5) * (RATE / fps) + 0.5).astype(np.intp)[:, None] + [-1, 0, 1]
