@@ -79,6 +79,14 @@ def test_a_wrong_row_is_named(tmp_path, rows, message):
         OwnDataset(table)
 
 
+def test_spellings_of_one_class_or_player_are_one(tmp_path):
+    table = fill(tmp_path, "{label}/{player}.npz") / "list.csv"
+    rows = "serve/ann.npz,Serve.,Jos\u00e9\nserve/bob.npz,serve,JOSE\u0301"
+    table.write_text(f"file,label,player\n{rows}\n", encoding="utf-8")
+    data = OwnDataset(table, classes=["serve"])
+    assert (len(data), data.metainfo["players"]) == (4, ["own/jos\u00e9"])
+
+
 def test_a_new_layout_trains_and_classifies(tmp_path):
     layout, rng = (
         [("seat", None), ("left_oar", "seat"), ("right_oar", "seat")],

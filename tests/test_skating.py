@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from support import python, runner, write_fsd
 
-from mmtennis import InputError
+from mmtennis import InputError, load_model, load_motion
 from mmtennis.datasets import FSD30Dataset, LutzDataset
+from mmtennis.report.skeletons import plot_explanation
 
 CLIP = dict(layout="body25", dims=2, confidence=True, frames=350, window=None)
 
@@ -109,3 +110,17 @@ def test_real_lutz_jumps_take_the_tables_labels(real):
     table = [row for row in table if "success008_B" not in row["path"]]  # it has no positions
     assert (len(data), len(data.metainfo["players"])) == (231, 6)
     assert [sample["label"] for sample in data.data_list] == [int(row["label"]) for row in table]
+
+
+def test_a_trained_model_classifies_the_real_clip_and_plots_its_attention(real, tmp_path):
+    sample = real("skating") / "fsd_sample.npy"
+    write_fsd(tmp_path, clips=12, clip=np.load(sample))
+    options = [f"dataset.root={tmp_path}", "dataset.indices=2", "dataset.clip.frames=20"]
+    options += ["model.backbone.num_frames=20", "train_cfg.max_epochs=1"]
+    runner(tmp_path, *options, config="stgcn_tetam_fsd30").train()
+    model = load_model(tmp_path / "best.pth", backend="torch")
+    motion = load_motion(sample, fps=30, layout="body25", dims=2)
+    assert len(model.classify(motion).scores) == 30
+    explanation = model.explain(motion)
+    assert [len(w) for w in explanation.frame_weights.values()] == [20] * 5 + [10] * 3 + [5] * 2
+    plot_explanation(tmp_path / "attention.png", explanation)

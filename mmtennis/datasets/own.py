@@ -1,9 +1,10 @@
 """A user's own recordings: class folders, or a table that lists them."""
 
 import inspect
-import math
 import re
+import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,11 @@ from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
 from mmtennis.errors import InputError
 from mmtennis.io import find_recordings, load_motion
-from mmtennis.io.recording import naming
-from mmtennis.io.tables import Table, parse_number
-from mmtennis.spreadsheet import from_text
+from mmtennis.io.manifest import read_manifest
 
-REQUIRED_COLUMNS = ("file", "label", "player")
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
 
 
 @DATASETS.register_module()
@@ -54,7 +55,13 @@ class OwnDataset(RecordingDataset):
         recordings = self._from_folders() if self.root.is_dir() else self._from_table()
         if not recordings:
             raise InputError(f"{self.root}: lists no recording. Give each class a subfolder.")
-        return recordings
+        # One person or class, spelled two ways, would leak across a split or drop out of a class.
+        spellings = [*self.classes, *(recording.labels[0] for recording in recordings)]
+        labels = {_plain(label): label for label in reversed(spellings)}
+        return [
+            replace(r, labels=(labels[_plain(r.labels[0])],), player=_plain(r.player))
+            for r in recordings
+        ]
 
     def _from_folders(self) -> list[Recording]:
         recordings = []
@@ -88,36 +95,15 @@ class OwnDataset(RecordingDataset):
         )
 
     def _from_table(self) -> list[Recording]:
-        with naming(self.root):
-            rows = iter(Table(self.root, errors="strict").rows())
-            for _, cells in rows:
-                header = [cell.lower() for cell in cells]
-                if set(REQUIRED_COLUMNS) <= set(header):
-                    break
-            else:
-                raise InputError(f"no row names the columns {', '.join(REQUIRED_COLUMNS)}.")
-            recordings = []
-            for number, cells in rows:
-                try:
-                    if any(cells[len(header) :]):
-                        raise InputError("has more cells than the header. Quote any commas.")
-                    row = dict(zip(header, map(from_text, cells), strict=False))
-                    recordings.append(self._from_row(row))
-                except InputError as error:
-                    raise InputError(f"line {number}: {error}") from None
-            return recordings
-
-    def _from_row(self, row: dict[str, str]) -> Recording:
-        if empty := [column for column in REQUIRED_COLUMNS if not row.get(column)]:
-            raise InputError(f"the {empty[0]} is empty.")
-        times = [parse_number(row.get(column, "")) for column in ("start", "end")]
-        start, end = (None if math.isnan(time) else time for time in times)
-        if not 0 <= (start or 0) < (math.inf if end is None else end):
-            raise InputError(f"start and end must be rising seconds, not {start} and {end}.")
-        file = row["file"].replace("\\", "/")
-        name = file if start is None and end is None else f"{file} from {start or 0:g} s"
-        options = self.options
-        if person := row.get("person"):
-            name, options = f"{name}, person {person}", {**options, "person": person}
-        path = self.root.parent / file
-        return Recording(path, name, (row["label"],), row["player"].lower(), start, end, options)
+        recordings = []
+        for row in read_manifest(self.root):
+            name, options = row.file, self.options
+            if row.start is not None or row.end is not None:
+                name += f" from {row.start or 0:g} s"
+            if row.person:
+                name, options = f"{name}, person {row.person}", {**options, "person": row.person}
+            path, player = self.root.parent / row.file, row.player
+            recordings.append(
+                Recording(path, name, (row.label,), player, row.start, row.end, options)
+            )
+        return recordings

@@ -64,6 +64,10 @@ class RecordingDataset(ClipDataset):
                     f"{self.root}: the class {name!r} is listed twice or has no recording. "
                     f"The labels here are {', '.join(labels) or 'none'}."
                 )
+        if unused := {
+            r.labels[0] for r in self.recordings if not set(r.labels) & set(self.classes)
+        }:
+            print_log(f"Not in classes, so left out: {', '.join(sorted(unused))}", "current")
         self.takes = load_takes(self.recordings, self.spec.layout, self.read)
         self.players = {self._player(recording) for recording in self.recordings}
         subsets = self.split.assign(self.players)

@@ -4,26 +4,19 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from mmtennis.errors import InputError
-from mmtennis.io.recording import check_size, naming
+from mmtennis.io.recording import check_size
 from mmtennis.io.text import Line, blocks, parse_cells, parse_number, read_lines
 
-__all__ = ["Row", "Table", "parse_number", "read_rows"]
+__all__ = ["Row", "Table", "parse_number"]
 
 Row = tuple[int, list[str]]  # the line's number, and its cells
 HEAD_ROWS = 50  # a header is looked for this far down
 _WHOLE_CELL = re.compile(r'[^\t;,]*|"[^"]*"|[-+]?\d*,\d+(e[-+]?\d+)?', re.IGNORECASE)
-
-
-def read_rows(path: str | PathLike[str]) -> list[list[str]]:
-    """The stripped cells of each row of a small table. Blank rows are left out, titles are not."""
-    with naming(path):
-        return [cells for _, cells in Table(Path(path), errors="strict").rows()]
 
 
 def _delimiter(lines: list[str]) -> str:

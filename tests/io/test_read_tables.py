@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from mmtennis import InputError, load_motion
-from mmtennis.io.tables import parse_number, read_rows
+from mmtennis.io.manifest import Listing, read_manifest
 
 NAN = [np.nan] * 3
 POINTS = [[[1.5, 2, 3], [4, 5, 6.25]], [NAN, [7, 8, 9]], [[1, 2, 3.5], NAN]]
@@ -149,12 +149,11 @@ def test_thetis(tmp_path):
     ]
 
 
-def test_read_rows(tmp_path):
+def test_a_manifest_is_strict_utf8(tmp_path):
     path = tmp_path / "list.csv"
-    path.write_bytes('\ufeffsep=;\r\nfile;start\r\n;\r\n"a;é, b.bvh"; 1,5\r\n'.encode())
-    assert read_rows(path) == [["file", "start"], ["a;é, b.bvh", "1,5"]]
-    assert parse_number("1,5") == 1.5
-    assert np.isnan(parse_number(""))
+    text = '\ufeffsep=;\r\nfile;label;player;start\r\n;\r\n"a;é, b.bvh";serve;ann; 1,5\r\n'
+    path.write_bytes(text.encode())
+    assert read_manifest(path) == [Listing("a;é, b.bvh", "serve", "ann", 1.5, None, None)]
     path.write_bytes("file\né.bvh\n".encode("cp1252"))
     with pytest.raises(InputError, match=r"list.csv: .*UTF-8"):
-        read_rows(path)
+        read_manifest(path)
