@@ -9,7 +9,7 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("networks", "tetam", "pipeline", "epoch", "files", "analyze", "startup")
+PARTS = ("networks", "tetam", "pipeline", "epoch", "files", "analyze", "commands", "startup")
 
 
 def main() -> None:
@@ -22,7 +22,7 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
 
     import torch
-    from benchmarks import files, networks, training
+    from benchmarks import commands, files, networks, training
     from benchmarks.measure import Setup
 
     parts = dict(
@@ -32,6 +32,7 @@ def main() -> None:
         epoch=training.epoch,
         files=files.reading,
         analyze=files.analyzing,
+        commands=commands.commands,
         startup=files.startup,
     )
     print(f"{platform.machine()}, {arguments.device}, {arguments.threads} thread(s), ", end="")

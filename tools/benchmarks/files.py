@@ -122,11 +122,12 @@ def analyzing(setup: Setup) -> str:
 
 def startup(setup: Setup) -> str:
     """Start-up: seconds"""
+    exported = str(setup.folder / "tennis.onnx")
     commands = {
         "import mmtennis": ("-c", "import mmtennis"),
         "mmtennis --help": ("-m", "mmtennis", "--help"),
         "load_model()": ("-c", "import mmtennis; mmtennis.load_model()"),
-        "import mmaction.models, with our repairs": ("-c", "import mmtennis.upstream"),
+        "mmtennis export tennis": ("-m", "mmtennis", "export", "tennis", "--out", exported),
         "import mmtennis.plugin": ("-c", "import mmtennis.plugin"),
     }
     rows = [[name, f"{min(process(*a)[0] for _ in range(2)):.2f}"] for name, a in commands.items()]

@@ -99,7 +99,7 @@ def networks(setup: Setup) -> str:
                 name, layout, setup
             )
             memory = [added_memory(partial(forward, 1))]
-            times = [seconds(whole), seconds(partial(forward, 1))]
+            times = [seconds(whole, 2), seconds(partial(forward, 1))]
             times.append(seconds(partial(forward, batch)) / batch)
             step = _train_step(network, shape, batch)
             memory.append(added_memory(step))

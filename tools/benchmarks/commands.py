@@ -1,0 +1,49 @@
+"""The other public functions and commands, on a usual input and on ten times that."""
+
+from dataclasses import replace
+from functools import partial
+
+from benchmarks.measure import Setup, process, seconds
+from mmtennis import Motion, load_model
+from mmtennis.io import save_motion
+from mmtennis.labels import STROKES
+from mmtennis.report.tables import table
+from mmtennis.simulation import simulate_rally, write_dataset
+
+
+def _measure(setup: Setup, size: int) -> dict[str, float]:
+    model, folder = load_model(), setup.folder / f"commands_{size}"
+    motion, _ = simulate_rally(STROKES * 2 * size)
+    write_dataset(folder / "data", players=6, trials=size)
+    save_motion(motion, folder / "rally.npz")
+
+    def stream(motion: Motion) -> None:
+        live = model.stream(motion.joint_names, motion.fps)
+        for frame in motion.keypoints:
+            live.push(frame)
+
+    def command(*arguments: object) -> float:
+        return process("-m", "mmtennis", *map(str, arguments))[0]
+
+    data = ("ffgcan_s_3dtennis", "--set", f"dataset.root={folder / 'data'}")
+    filmed = replace(motion, keypoints=motion.keypoints[..., 1:])
+    return {
+        "classify": seconds(partial(model.classify, motion), 0.2),
+        "analyze": seconds(partial(model.analyze, motion), 0.2),
+        "analyze, 2D": seconds(partial(model.analyze, filmed), 0.2),
+        "stream, frame by frame": seconds(partial(stream, motion), 0),
+        "mmtennis explain": command("explain", folder / "rally.npz", "--out", folder),
+        "mmtennis data check": command("data", "check", *data, "--out", folder),
+        "mmtennis data to-pickle": command("data", "to-pickle", *data, folder / "a.pkl"),
+        "mmtennis data from-pickle": command(
+            "data", "from-pickle", folder / "a.pkl", folder / "back", "--layout", "body15_racket"
+        ),
+    }
+
+
+def commands(setup: Setup) -> str:
+    """Functions and commands on 38 s of motion or 24 files, and on ten times that: seconds"""
+    sizes = (1,) if setup.quick else (1, 10)
+    columns = [_measure(setup, size) for size in sizes]
+    rows = [[name, *(f"{column[name]:.3g}" for column in columns)] for name in columns[0]]
+    return table(["What", *(f"{size}x" for size in sizes)], rows)
