@@ -16,7 +16,7 @@ from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.trials import summarise
 from mmtennis.report.tables import headline
 
-AUGMENTED_COPIES = 10
+AUGMENTED_COPIES = 5
 
 
 def _arrays(data: Any, copies: int) -> tuple[np.ndarray, np.ndarray]:
@@ -27,7 +27,9 @@ def _arrays(data: Any, copies: int) -> tuple[np.ndarray, np.ndarray]:
 
 def main(config: str) -> None:
     cfg, trials = load_config(config), []
-    cfg.val_dataloader = None
+    cfg.val_dataloader, train = None, cfg.train_dataloader.dataset
+    # No linear model can follow a mirror or a shift in time, so those would only handicap it.
+    train.update(shift=0, speed=0, pipeline=[t for t in train.pipeline if t.type != "RandomMirror"])
     for split in Protocol(folds=4).splits(selects_epoch=False):
         data = build_datasets(cfg, split=split)
         ridge = RidgeClassifier(alpha=10).fit(*_arrays(data["train"], AUGMENTED_COPIES))
