@@ -58,7 +58,7 @@ def test_a_row_of_the_papers_tables_steps(config, options):
 def test_table_4_trains_and_tests_on_the_real_clip_in_fsd_format(real, name, tmp_path):
     write_fsd(tmp_path, clips=12, clip=np.load(real("skating") / "fsd_sample.npy"))
     options = [f"dataset.root={tmp_path}", "dataset.indices=2", "train_dataloader.num_workers=0"]
-    options += ["train_cfg.max_epochs=1", "param_scheduler=None"]
+    options += ["train_cfg.max_epochs=1"]
     runner(tmp_path, *options, config=name).train()
     assert (
         "stroke/top1"

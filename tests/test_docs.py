@@ -23,7 +23,9 @@ def blocks(page):
     return re.findall(r"^```(bash|python)\n(.*?)^```", page.read_text(), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
+)
 def test_a_page_runs(page, simulated, tmp_path):
     write_bvh(tmp_path / "rally.bvh", simulate_rally(["serve", "forehand", "backhand"])[0])
     for number, player in enumerate(["ann", "bob", "cy", "di"]):

@@ -85,3 +85,10 @@ def test_a_checkpoint_from_a_url_cannot_run_code(server, tmp_path, monkeypatch):
     with pytest.raises(pickle.UnpicklingError):
         CheckpointLoader.load_checkpoint(f"{server.url}/bad.pth")
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_run_shorter_than_its_warm_up_trains_and_resumes(simulated, tmp_path):
+    runner(tmp_path, "train_cfg.max_epochs=1").train()
+    run = runner(tmp_path, "train_cfg.max_epochs=3", resume=True)
+    run.train()
+    assert run.epoch == 3
