@@ -8,7 +8,7 @@ from setuptools.command.build_py import build_py
 
 
 class BuildWithResources(build_py):
-    """Copies the configs, tools and zoo to where ``mim`` and ``mmtennis.paths`` look."""
+    """Copies the configs, tools and zoo to where ``mim`` and ``mmtennis.utils.paths`` look."""
 
     def run(self) -> None:
         if self.editable_mode:

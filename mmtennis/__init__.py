@@ -4,11 +4,11 @@ Importing this package loads neither torch nor MMEngine. ``mmtennis.plugin`` reg
 models and datasets.
 """
 
-from mmtennis.apis.loading import load_model
-from mmtennis.errors import InputError
+from mmtennis.analysis.loading import load_model
 from mmtennis.io import load_motion
 from mmtennis.motion import Motion
-from mmtennis.paths import config_path
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.paths import config_path
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "Motion", "config_path", "load_model", "load_motion"]

@@ -9,6 +9,16 @@ import numpy as np
 
 ROOT = Path(__file__).parents[1]
 SMALL = ROOT / "configs/ffgcan_s_3dtennis.py"
+GRAPH = dict(layout="body15", mode="spatial")
+NARROW = dict(graph_cfg=GRAPH, base_channels=12, num_person=1)
+PLUS = dict(gcn_adaptive="init", gcn_with_res=True, tcn_type="mstcn")
+BACKBONES = {
+    "stgcn": dict(type="AttentiveSTGCN", **NARROW),
+    "stgcn++": dict(type="AttentiveSTGCN", **NARROW, **PLUS),
+    "agcn": dict(type="AttentiveAAGCN", gcn_attention=False, **NARROW),
+    "ctrgcn": dict(type="CTRGCN", graph_cfg=GRAPH, channels=[8] * 10),
+    "ffgcan": dict(type="FFGCAN", graph_cfg=GRAPH, channels=[8] * 7),
+}
 
 
 def run(*command, code=0, **options):
@@ -42,7 +52,7 @@ def free_port():
 
 def runner(folder, *options, config=SMALL, **settings):
     """A Runner for a three-epoch run in this process."""
-    from mmtennis.apis.configs import build_runner, load_config
+    from mmtennis.experiments.configs import build_runner, load_config
 
     cfg = load_config(config, ["train_cfg.max_epochs=3", "log_level=ERROR", *options])
     cfg.merge_from_dict(dict(work_dir=str(folder), randomness=dict(seed=0)) | settings)

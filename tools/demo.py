@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from mmtennis import config_path
-from mmtennis.labels import STROKES
 from mmtennis.simulation import simulate_rally, write_c3d, write_dataset
+from mmtennis.sports.tennis.labels import STROKES
 
 TOOLS = Path(__file__).parent
 

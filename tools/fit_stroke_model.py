@@ -15,7 +15,7 @@ def main() -> None:
     arrays: dict[str, Any] = {}
     for label, name in enumerate(data.classes):
         samples = enumerate(data.data_list)
-        chosen = [i for i, s in samples if s["label"] == label and not s["left_handed"]]
+        chosen = [i for i, s in samples if s["label"] == label and not s["mirrored"]]
         clips = data.clips(chosen, np.random.default_rng(0))
         mean = clips.mean(0)
         _, sizes, axes = np.linalg.svd((clips - mean).reshape(len(clips), -1), full_matrices=False)

@@ -6,7 +6,7 @@ import typer
 
 from mmtennis.cli import data, recordings, training, zoo
 from mmtennis.cli.console import complain
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 app = typer.Typer(
     help="Find and name tennis strokes in skeleton recordings, and train models that do.",

@@ -21,9 +21,9 @@ def check(
     settings: options.Settings = None,
 ) -> None:
     """Show counts, missing joints, duplicates and leaks, and draw samples. A leak exits with 1."""
-    from mmtennis.apis.configs import load_config
-    from mmtennis.apis.inspect import check_data
-    from mmtennis.files import free_paths
+    from mmtennis.experiments.configs import load_config
+    from mmtennis.experiments.data_check import check_data
+    from mmtennis.utils.files import free_paths
 
     (picture,) = free_paths(out, f"{Path(config).stem}-samples", [".png"])
     report = check_data(load_config(config, settings or ()), picture)
@@ -41,8 +41,8 @@ def check(
 @app.command()
 def to_pickle(config: options.Config, pickle: Path, settings: options.Settings = None) -> None:
     """Write a config's clips and splits as MMAction2's pose pickle."""
-    from mmtennis.apis import pickles
-    from mmtennis.apis.configs import load_config
+    from mmtennis.experiments import pickles
+    from mmtennis.experiments.configs import load_config
 
     count = pickles.to_pickle(load_config(config, settings or ()), pickle)
     typer.echo(f"Wrote {count} clips to {pickle}")
@@ -57,7 +57,7 @@ def from_pickle(
     player: Annotated[str | None, Option(help="A regex for the player in a clip's name.")] = None,
 ) -> None:
     """Unpack MMAction2's pose pickle into recordings and a table for OwnDataset."""
-    from mmtennis.apis import pickles
+    from mmtennis.experiments import pickles
 
     count = pickles.from_pickle(pickle, folder, fps, layout, player)
     typer.echo(f"Wrote {count} recordings, listed in {folder / pickles.TABLE}")

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 _READING = "Reading (overrides the file)"
 

@@ -7,11 +7,11 @@ import typer
 from typer import Argument, Option
 
 from mmtennis import InputError, load_model, load_motion
+from mmtennis.analysis.results import Analysis
 from mmtennis.cli import options
 from mmtennis.cli.console import complain, print_table
 from mmtennis.io import find_recordings
 from mmtennis.io.load import MIN_CONFIDENCE
-from mmtennis.results import Analysis
 
 MOST_ROWS = 40
 Out = Annotated[Path, Option(help="The folder for the results.")]
@@ -99,8 +99,8 @@ def explain(
     min_confidence: options.MinConfidence = MIN_CONFIDENCE,
 ) -> None:
     """Draw which joints and frames decided one stroke, as a PNG and a GIF."""
-    from mmtennis.files import free_paths
     from mmtennis.report.skeletons import animate_explanation, plot_explanation
+    from mmtennis.utils.files import free_paths
 
     motion = load_motion(file, **options.reading_options({**context.params, "units": None}))
     explanation = load_model(model).explain(motion, at, label, block, hand)

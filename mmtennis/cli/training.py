@@ -8,9 +8,9 @@ import typer
 from typer import Argument, Option
 
 from mmtennis.cli import options
-from mmtennis.errors import InputError
-from mmtennis.paths import config_path
-from mmtennis.stock import run_stock_script
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.paths import config_path
+from mmtennis.utils.scripts import run_stock_script
 
 PASS_THROUGH = dict(allow_extra_args=True, ignore_unknown_options=True)
 
@@ -42,9 +42,9 @@ def crossval(
     settings: options.Settings = None,
 ) -> None:
     """Train and test with players held out, several times. Run it again to resume."""
-    from mmtennis.apis.configs import load_config
-    from mmtennis.apis.crossval import Protocol, compare_runs, cross_validate
-    from mmtennis.report.tables import headline
+    from mmtennis.experiments.configs import load_config
+    from mmtennis.experiments.crossval import Protocol, compare_runs, cross_validate
+    from mmtennis.experiments.summaries import headline
 
     protocol, names = Protocol(trials, folds, seed), list(filter(None, [config, compare]))
     configs = [load_config(name, settings or ()) for name in names]
@@ -64,10 +64,10 @@ def export(
     out: Annotated[Path | None, Option(help="By default, a free name in this folder.")] = None,
 ) -> None:
     """Write an ONNX file that carries its labels and preprocessing, checked against PyTorch."""
-    from mmtennis.apis.export import export_onnx
-    from mmtennis.apis.loading import locate
-    from mmtennis.apis.network import Network
-    from mmtennis.files import free_paths
+    from mmtennis.runtime.export import export_onnx
+    from mmtennis.runtime.locate import locate
+    from mmtennis.runtime.network import Network
+    from mmtennis.utils.files import free_paths
 
     weights, _ = locate(model)
     if weights is None:

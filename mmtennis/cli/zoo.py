@@ -44,8 +44,8 @@ def publish(
     settings: options.Settings = None,
 ) -> None:
     """Score a checkpoint, strip it to its weights, and write its card and index entry."""
-    from mmtennis.apis.configs import load_config
-    from mmtennis.apis.publish import publish
+    from mmtennis.experiments.configs import load_config
+    from mmtennis.experiments.publish import publish
     from mmtennis.zoo.cards import zoo_table
 
     cfg = load_config(config, settings or ())

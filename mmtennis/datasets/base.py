@@ -13,9 +13,10 @@ from mmaction.structures import ActionDataSample
 from mmengine.dataset import BaseDataset
 
 from mmtennis.datasets.splits import SUBSETS, Split
-from mmtennis.errors import InputError
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.take import RATE, interpolate
+from mmtennis.sports import Task
+from mmtennis.utils.errors import InputError
 
 
 def data_root(folder: str) -> Path:
@@ -46,10 +47,12 @@ class ClipDataset(BaseDataset):
         subset: ``"train"``, ``"val"``, ``"test"`` or ``"all"``.
         split: Arguments of :class:`Split`.
         clip: Arguments of :class:`ClipSpec`.
+        task: The ``sport`` and the ``finder`` of :class:`Task`.
         shift: In training, move each window by up to this many seconds.
         speed: In training, stretch each window by up to this share.
     """
 
+    SPORT = "tennis"
     classes: tuple[str, ...]
     credit = "The publisher's own recordings."
     """What a model's card says about the data."""
@@ -59,6 +62,7 @@ class ClipDataset(BaseDataset):
         subset: str = "all",
         split: Mapping[str, Any] | None = None,
         clip: Mapping[str, Any] | None = None,
+        task: Mapping[str, Any] | None = None,
         shift: float = 0.0,
         speed: float = 0.0,
         pipeline: Sequence[Any] = (),
@@ -72,6 +76,7 @@ class ClipDataset(BaseDataset):
             raise InputError(f"subset must be train, val, test or all, not {subset!r}.")
         self.subset, self.split = subset, Split.from_dict(split)
         self.spec = ClipSpec.from_dict(clip or {})
+        self.task = Task.from_dict({"sport": self.SPORT, **(task or {})}, self.spec)
         self.shift, self.speed = shift, speed
         super().__init__(
             pipeline=list(pipeline), test_mode=test_mode, indices=indices, serialize_data=False
@@ -82,15 +87,16 @@ class ClipDataset(BaseDataset):
                 "Add players or change split."
             )
         players = sorted({sample["origin"].player for sample in self.data_list})
-        self._metainfo.update(classes=list(self.classes), clip=self.spec.to_dict(), players=players)
+        self._metainfo.update(classes=list(self.classes), players=players)
+        self._metainfo.update(clip=self.spec.to_dict(), task=self.task.to_dict())
 
     def source(self, sample: dict[str, Any]) -> tuple[np.ndarray, float, bool]:
-        """A sample's take (T, V, C), its anchor frame, and whether the player is left-handed."""
-        return sample["channels"], sample["anchor"], sample["left_handed"]
+        """A sample's take (T, V, C), its anchor frame, and whether it is to be mirrored."""
+        return sample["channels"], sample["anchor"], sample["mirrored"]
 
     def clips(self, indices: Sequence[int], rng: np.random.Generator) -> np.ndarray:
         """The clips at ``indices``, through the pipeline: (N, T, V, C)."""
-        takes, anchors, left_handed = zip(
+        takes, anchors, mirrored = zip(
             *(self.source(self.data_list[index]) for index in indices), strict=True
         )
         lengths = np.array([len(take) for take in takes])
@@ -100,7 +106,7 @@ class ClipDataset(BaseDataset):
             offsets = offsets * (1 + self.speed * stretch) + self.shift * RATE * move
         positions = np.clip(np.array(anchors)[:, None] + offsets, 0, lengths[:, None] - 1)
         clips = np.stack([interpolate(*pair) for pair in zip(takes, positions, strict=True)])
-        clips = self.spec.normalise(clips, np.array(left_handed))
+        clips = self.spec.normalise(clips, np.array(mirrored))
         clips = self.pipeline(dict(keypoint=clips, spec=self.spec, rng=rng))["keypoint"]
         if clips.shape[1:] != self.spec.shape:
             raise InputError(

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from mmtennis.errors import InputError
-from mmtennis.files import atomic, cache_dir, code_digest
 from mmtennis.motion import Motion
 from mmtennis.motion.take import Take, prepare
-from mmtennis.progress import progress
 from mmtennis.skeletons import Layout
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic, cache_dir, code_digest
+from mmtennis.utils.progress import progress
 
 ARRAYS = ("points", "confidence", "tracked", "cuts")
 

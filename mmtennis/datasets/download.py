@@ -11,8 +11,8 @@ import requests
 from filelock import FileLock
 from mmengine.logging import print_log
 
-from mmtennis.errors import InputError
-from mmtennis.files import atomic, fetch, sha256
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic, fetch, sha256
 
 MAX_UNPACKED_BYTES = 50 * 2**30
 CHECKSUMS = Path(__file__).with_name("checksums")

@@ -12,9 +12,9 @@ from mmaction.registry import DATASETS
 
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.errors import InputError
 from mmtennis.io import find_recordings, load_motion
 from mmtennis.io.manifest import read_manifest
+from mmtennis.utils.errors import InputError
 
 
 def _plain(name: str) -> str:

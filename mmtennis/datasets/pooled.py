@@ -28,7 +28,7 @@ class PooledDataset(ClipDataset):
         super().__init__(**kwargs)
 
     def load_data_list(self) -> list[dict[str, Any]]:
-        shared = dict(classes=self.classes, clip=self.spec.to_dict())
+        shared = dict(classes=self.classes, clip=self.spec.to_dict(), task=self.task.to_dict())
         self.parts = [DATASETS.build({**shared, **settings}) for settings in self.settings]
         self.credit = " ".join(part.credit for part in self.parts)
         groups = [part.players for part in self.parts]

@@ -12,12 +12,10 @@ from mmengine.logging import print_log
 
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
 from mmtennis.datasets.cache import Recording, load_takes
-from mmtennis.errors import InputError
 from mmtennis.io import load_motion
-from mmtennis.labels import NO_STROKE
 from mmtennis.motion import Motion
-from mmtennis.motion.strokes import find_pauses, is_left_handed, swing_speed
 from mmtennis.motion.take import RATE, Take
+from mmtennis.utils.errors import InputError
 
 
 class RecordingDataset(ClipDataset):
@@ -59,7 +57,7 @@ class RecordingDataset(ClipDataset):
         labels = sorted({label for recording in self.recordings for label in recording.labels})
         self.classes = self.classes or tuple(labels)
         for name in self.classes:
-            if name not in (*labels, NO_STROKE) or self.classes.count(name) > 1:
+            if name not in (*labels, self.task.sport.background) or self.classes.count(name) > 1:
                 raise InputError(
                     f"{self.root}: the class {name!r} is listed twice or has no recording. "
                     f"The labels here are {', '.join(labels) or 'none'}."
@@ -104,14 +102,13 @@ class RecordingDataset(ClipDataset):
         if label is None:
             return
         spec, name = self.spec, f"{self.NAME}/{recording.name}"
-        anchors = spec.anchors(take)
+        anchors = self.task.anchors(take, spec)
         groups = [(name, label, anchors)]
-        left_handed = False
-        if spec.window:
-            left_handed = is_left_handed(take, spec.layout, anchors)
-            if NO_STROKE in self.classes and label != NO_STROKE:
-                pauses = find_pauses(swing_speed(take, spec.layout), take.tracked, anchors)
-                groups.append((f"{name} (pauses)", NO_STROKE, pauses))
+        mirrored = self.task.is_mirrored(take, spec.layout, anchors)
+        rule, background = self.task.rule, self.task.sport.background
+        if rule and background in self.classes and label != background:
+            pauses = rule.pauses(rule.curve(take, spec.layout), take.tracked, anchors)
+            groups.append((f"{name} (pauses)", background, pauses))
         channels = spec.channels(take)
         for name, label, frames in groups:
             for anchor in map(float, frames):
@@ -122,5 +119,5 @@ class RecordingDataset(ClipDataset):
                     label=self.classes.index(label),
                     channels=channels,
                     anchor=anchor,
-                    left_handed=left_handed,
+                    mirrored=mirrored,
                 )

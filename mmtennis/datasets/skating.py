@@ -13,10 +13,10 @@ from sklearn.model_selection import train_test_split
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.errors import InputError
 from mmtennis.motion import Motion
 from mmtennis.motion.take import RATE, prepare
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.utils.errors import InputError
 
 
 def _find(root: Path, name: str, origin: str) -> Path:
@@ -45,6 +45,7 @@ class FSD30Dataset(ClipDataset):
         num_classes: 10 for FSD-10.
     """
 
+    SPORT = "skating"
     credit = "The Figure Skating Dataset, as distributed with PaddleVideo."
     ORIGIN = "PaddleVideo's FSD page (https://github.com/PaddlePaddle/PaddleVideo)"
 
@@ -114,7 +115,7 @@ class FSD30Dataset(ClipDataset):
             points, LAYOUTS["body25"].joints, RATE, confidence=clip[..., 2], source=source
         )
         take = prepare(motion, self.spec.layout)
-        return self.spec.channels(take), self.spec.anchors(take)[0], False
+        return self.spec.channels(take), self.task.anchors(take, self.spec)[0], False
 
 
 @DATASETS.register_module()
@@ -126,6 +127,7 @@ class LutzDataset(RecordingDataset):
     """
 
     NAME = "lutz"
+    SPORT = "skating"
     credit = "JudgeAI-LutzEdge, by Tanaka et al. (MMSports 2023)."
     CLASSES = ("clean_edge", "edge_error")
     FPS = 60

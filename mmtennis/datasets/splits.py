@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 SUBSETS = ("train", "val", "test")
 

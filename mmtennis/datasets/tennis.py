@@ -10,8 +10,8 @@ from mmaction.registry import DATASETS
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.download import download
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.errors import InputError
-from mmtennis.labels import STROKES
+from mmtennis.sports.tennis.labels import STROKES
+from mmtennis.utils.errors import InputError
 
 
 class PublicDataset(RecordingDataset):

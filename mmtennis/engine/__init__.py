@@ -5,7 +5,7 @@ from mmtennis.engine import schemes  # noqa: F401
 from mmtennis.engine.checkpoints import BestCheckpointHook
 from mmtennis.engine.compile import CompileBackboneHook
 from mmtennis.engine.guards import DataGuardHook
-from mmtennis.engine.results import ResultsHook
+from mmtennis.engine.records import ResultsHook
 from mmtennis.engine.seeds import EpochSeedHook
 from mmtennis.engine.weights import WeightsGuardHook
 

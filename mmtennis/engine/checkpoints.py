@@ -8,8 +8,8 @@ from mmengine.dist import is_main_process
 from mmengine.hooks import CheckpointHook
 from mmengine.runner import Runner
 
-from mmtennis.errors import InputError
-from mmtennis.files import free_paths
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import free_paths
 
 BEST = "best.pth"
 RUN_FILES = ["epoch_*.pth", "last_checkpoint", BEST, "curves.json", "curves.png"]

@@ -8,7 +8,7 @@ from mmengine.hooks import Hook
 from mmengine.runner import Runner
 
 from mmtennis.engine.runners import active_datasets, bare_model
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 
 def _name(batch: dict[str, Any], index: int) -> str:

@@ -7,8 +7,9 @@ from mmengine.hooks import Hook
 from mmengine.runner import CheckpointLoader, Runner
 
 from mmtennis.engine.runners import active_datasets, bare_model
-from mmtennis.errors import InputError
 from mmtennis.motion.clips import ClipSpec
+from mmtennis.sports import Task
+from mmtennis.utils.errors import InputError
 from mmtennis.zoo.info import KEY, ModelInfo
 
 
@@ -51,7 +52,8 @@ class WeightsGuardHook(Hook):
         if "clip" in data:
             players = tuple(sorted(self.inherited_players.union(data["players"])))
             spec, labels = ClipSpec.from_dict(data["clip"]), tuple(data["classes"])
-            info = ModelInfo(runner.cfg.model.to_dict(), spec, labels, players)
+            task = Task.from_dict(data["task"], spec)
+            info = ModelInfo(runner.cfg.model.to_dict(), spec, labels, players, task=task)
             checkpoint["meta"][KEY] = info.to_dict()
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
@@ -83,7 +85,9 @@ class WeightsGuardHook(Hook):
 
 
 def _info(checkpoint: dict[str, Any]) -> dict[str, Any]:
-    return checkpoint.get("meta", {}).get(KEY, {})
+    """What the checkpoint says of itself, in today's format, or nothing for a stock one."""
+    meta = checkpoint.get("meta", {})
+    return ModelInfo.read(meta, "The checkpoint").to_dict() if KEY in meta else {}
 
 
 def _start_afresh(state: dict[str, Any], wanted: dict[str, Any], other_classes: bool) -> None:

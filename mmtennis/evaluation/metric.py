@@ -8,8 +8,8 @@ from mmaction.registry import METRICS
 from mmengine.evaluator import BaseMetric
 
 from mmtennis.datasets.base import Origin
-from mmtennis.errors import InputError
 from mmtennis.evaluation.predictions import UNLABELLED, Predictions
+from mmtennis.utils.errors import InputError
 
 
 @METRICS.register_module()

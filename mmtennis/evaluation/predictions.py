@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
-from mmtennis.files import atomic
-from mmtennis.spreadsheet import write_csv
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic
+from mmtennis.utils.spreadsheet import write_csv
 
 FORMAT_VERSION = 1
 UNLABELLED = -1
@@ -72,7 +72,9 @@ class Predictions:
 
     def per_recording(self) -> "Predictions":
         """One sample per recording, with the mean of its strokes' scores."""
-        _, first, index, counts = np.unique(self.recordings, True, True, True)
+        _, first, index, counts = np.unique(
+            self.recordings, return_index=True, return_inverse=True, return_counts=True
+        )
         sums = np.zeros((len(first), len(self.classes)))
         np.add.at(sums, index, self.scores)
         return replace(self[first], scores=sums / counts[:, None])

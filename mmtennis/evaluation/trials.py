@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
 from mmtennis.evaluation.predictions import FORMAT_VERSION, MEASURES, Predictions
 from mmtennis.evaluation.statistics import interval
+from mmtennis.utils.errors import InputError
 
 
 def _spread(values: Sequence[float]) -> dict[str, float]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
 from mmtennis.io.people import choose
-from mmtennis.io.recording import Options, Recording, blank_zeros, check_size
 from mmtennis.motion.motion import Motion
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.utils.errors import InputError
 
 MAX_BYTES = 4 << 30
 # The keys of our .npz, each with the kinds of dtype that it may have.
@@ -34,7 +34,7 @@ def save_motion(motion: Motion, path: str | PathLike[str]) -> None:
         np.savez_compressed(file, **{k: v for k, v in arrays.items() if v is not None})
 
 
-def read_arrays(path: Path, options: Options) -> Recording:
+def read_arrays(path: Path, options: Options) -> Capture:
     arrays = _load(path)
     people, confidence = _by_person(arrays, options)
     present = [i for i, points in enumerate(people) if np.nan_to_num(points).any()]
@@ -49,7 +49,7 @@ def read_arrays(path: Path, options: Options) -> Recording:
     parents = arrays["parents"].ravel().tolist() if "parents" in arrays else None
     if parents is not None and (len(parents) != joints or max(parents) >= joints):
         raise InputError(f"parents must hold an index, or -1, for each of {joints} joints.")
-    return Recording(
+    return Capture(
         blank_zeros(points[:frames], rooted=True),
         names,
         _scalar(arrays, "fps"),

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, check_size
 from mmtennis.io.people import one_subject
-from mmtennis.io.recording import Options, Recording, check_size
 from mmtennis.io.text import Line, blocks, parse_cells, read_lines, spaced_numbers
+from mmtennis.utils.errors import InputError
 
 MAX_JOINTS = 1000
 _CHANNEL = re.compile("[xyz](position|rotation|scale)")
@@ -24,7 +24,7 @@ class _Joint:
     channels: list[tuple[str, int]] = field(default_factory=list)  # (name, column)
 
 
-def read_bvh(path: Path, options: Options) -> Recording:
+def read_bvh(path: Path, options: Options) -> Capture:
     lines = read_lines(path)
     joints, width = _hierarchy(lines)
     declared, frame_time = _setting(lines, "Frames"), _setting(lines, "Frame Time")
@@ -44,7 +44,7 @@ def read_bvh(path: Path, options: Options) -> Recording:
         )
     fps = 1 / frame_time if frame_time > 0 else None
     parents = [joint.parent for joint in joints]
-    recording = Recording(np.concatenate(parts), _names(joints), fps, parents=parents)
+    recording = Capture(np.concatenate(parts), _names(joints), fps, parents=parents)
     return one_subject(recording, options.person)
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
 from mmtennis.io.people import one_subject
-from mmtennis.io.recording import Options, Recording, blank_zeros, check_size
+from mmtennis.utils.errors import InputError
 
 BLOCK = 512
 INTEL, DEC, MIPS = 84, 85, 86
@@ -32,7 +32,7 @@ class _Encoding:
         return np.frombuffer(data, (">" if self.processor == MIPS else "<") + kind)
 
 
-def read_c3d(path: Path, options: Options) -> Recording:
+def read_c3d(path: Path, options: Options) -> Capture:
     with path.open("rb") as file:
         header = file.read(BLOCK)
         file.seek(max(header[0] - 1, 0) * BLOCK)
@@ -72,7 +72,7 @@ def read_c3d(path: Path, options: Options) -> Recording:
         while (frames - len(points) + 1) * frame_bytes <= BLOCK and np.isnan(points[-1]).all():
             points = points[:-1]
     units = str(next(iter(parameters.get("POINT:UNITS", [])), ""))
-    recording = Recording(points, _labels(parameters, markers), fps or None, units)
+    recording = Capture(points, _labels(parameters, markers), fps or None, units)
     return one_subject(recording, options.person)
 
 

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, blank_zeros, spread
 from mmtennis.io.people import choose, one_subject
-from mmtennis.io.recording import Options, Recording, blank_zeros, spread
 from mmtennis.io.tables import Table
 from mmtennis.skeletons.names import normalise
+from mmtennis.utils.errors import InputError
 
 _CHANNEL = "(?P<channel>[xyz]|c|conf|confidence|score|visibility|likelihood)"
 _COLUMNS = [
@@ -47,7 +47,7 @@ def _joints(header: list[str]) -> dict[str, dict[str, int]]:
     return {joint: found for joint, found in joints.items() if "x" in found and "y" in found}
 
 
-def read_columns(table: Table, options: Options) -> Recording | None:
+def read_columns(table: Table, options: Options) -> Capture | None:
     """Read a plain table, or return None if no row near the top names joint coordinates."""
     line, header = max(table.head(), key=lambda row: len(_joints(row[1])), default=(0, []))
     if not (joints := _joints(header)):
@@ -95,7 +95,7 @@ def read_columns(table: Table, options: Options) -> Recording | None:
     if len(stated - {""}) > 1:
         raise InputError(f"mixes the units {' and '.join(sorted(stated - {''}))}. Use one.")
     points = blank_zeros(points, rooted=True)
-    recording = Recording(points, list(joints), fps, max(stated), confidence)
+    recording = Capture(points, list(joints), fps, max(stated), confidence)
     return one_subject(recording, None if "person" in keys else options.person)
 
 

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options
 from mmtennis.io.columns import read_columns
 from mmtennis.io.markers import read_trc, read_vicon
-from mmtennis.io.recording import Options, Recording
 from mmtennis.io.tables import Table
 from mmtennis.io.thetis import is_thetis, read_thetis
+from mmtennis.utils.errors import InputError
 
 
-def read_delimited(path: Path, options: Options) -> Recording:
+def read_delimited(path: Path, options: Options) -> Capture:
     if is_thetis(path):
         return read_thetis(path, options)
     table = Table(path)

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mmtennis.errors import InputError
 from mmtennis.io.load import SUFFIXES
 from mmtennis.io.poses import is_frame_folder
+from mmtennis.utils.errors import InputError
 
 
 def find_recordings(folder: str | os.PathLike[str]) -> list[Path]:

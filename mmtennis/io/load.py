@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.errors import InputError
 from mmtennis.io.arrays import read_arrays
 from mmtennis.io.bvh import read_bvh
 from mmtennis.io.c3d import read_c3d
+from mmtennis.io.capture import Capture, Options, known_fps, naming
 from mmtennis.io.delimited import read_delimited
 from mmtennis.io.poses import is_frame_folder, read_poses
-from mmtennis.io.recording import Options, Recording, known_fps, naming
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
 from mmtennis.skeletons import LayoutLike
+from mmtennis.utils.errors import InputError
 
-_READERS: dict[str, Callable[[Path, Options], Recording]] = {
+_READERS: dict[str, Callable[[Path, Options], Capture]] = {
     ".bvh": read_bvh,
     ".c3d": read_c3d,
     ".json": read_poses,
@@ -89,7 +89,7 @@ def load_motion(
     )
 
 
-def _read(path: Path, options: Options) -> Recording:
+def _read(path: Path, options: Options) -> Capture:
     if path.is_dir():
         if not is_frame_folder(path):
             raise InputError("is a folder, but not of one JSON file per frame. Name a file in it.")

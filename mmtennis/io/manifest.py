@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from mmtennis.errors import InputError
-from mmtennis.io.recording import naming
+from mmtennis.io.capture import naming
 from mmtennis.io.tables import Table, parse_number
-from mmtennis.spreadsheet import from_text
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.spreadsheet import from_text
 
 REQUIRED_COLUMNS = ("file", "label", "player")
 

@@ -4,12 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, blank_zeros, spread
 from mmtennis.io.people import one_subject
-from mmtennis.io.recording import Options, Recording, blank_zeros, spread
 from mmtennis.io.tables import Row, Table
 from mmtennis.io.text import parse_cells
 from mmtennis.skeletons.names import normalise
+from mmtennis.utils.errors import InputError
 
 _SECTIONS = ("trajectories", "modeloutputs")  # of a Vicon file, best first
 _POINT = ["x", "y", "z"]
@@ -20,7 +20,7 @@ def _first_cells(rows: list[Row]) -> list[str]:
     return [normalise(cells[0]) for _, cells in rows]
 
 
-def read_trc(table: Table, options: Options) -> Recording | None:
+def read_trc(table: Table, options: Options) -> Capture | None:
     """Read a TRC table, or return None for another kind. Trimmed files keep their old NumFrames."""
     rows = table.head()
     if "datarate" not in (firsts := _first_cells(rows)):
@@ -39,11 +39,11 @@ def read_trc(table: Table, options: Options) -> Recording | None:
     numbers = table.numbers([0, *range(2, width)], width, axes_line if has_axes else names_line)
     points = blank_zeros(numbers[:, 1:].astype(np.float32).reshape(len(numbers), -1, 3))
     units = dict(zip(map(normalise, keys), values, strict=False)).get("units")
-    recording = Recording(spread(points, numbers[:, 0]), names, _rate(rate_line, values), units)
+    recording = Capture(spread(points, numbers[:, 0]), names, _rate(rate_line, values), units)
     return one_subject(recording, options.person)
 
 
-def read_vicon(table: Table, options: Options) -> Recording | None:
+def read_vicon(table: Table, options: Options) -> Capture | None:
     """Read the trajectories of a Vicon file, or else its model outputs; None if it has neither."""
     worded = (line for line in table.lines() if line[1].lstrip('" ')[:1].isalpha())
     split = ((number, table.cells(number, line)) for number, line in worded)
@@ -82,7 +82,7 @@ def read_vicon(table: Table, options: Options) -> Recording | None:
         points = np.concatenate([points, *_segment_ends(triples[:, len(markers) :])], axis=1)
         names += [name + end for end in "OP" for name in segments.values()]
     unit = units[next(iter(markers))] if markers else units[next(iter(segments)) + 3]
-    recording = Recording(spread(points, numbers[:, 0]), names, _rate(*rows[0]), unit)
+    recording = Capture(spread(points, numbers[:, 0]), names, _rate(*rows[0]), unit)
     return one_subject(recording, options.person)
 
 

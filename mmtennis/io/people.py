@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mmtennis.errors import InputError
-from mmtennis.io.recording import Recording
+from mmtennis.io.capture import Capture
 from mmtennis.skeletons.names import split_subjects
+from mmtennis.utils.errors import InputError
 
 
 def choose(names: Sequence[str], person: str | int | None, notes: Sequence[str] = ()) -> int:
@@ -27,7 +27,7 @@ def choose(names: Sequence[str], person: str | int | None, notes: Sequence[str] 
     raise InputError(f"{cause}. Pick one with --person: {listed}.")
 
 
-def one_subject(recording: Recording, person: str | int | None) -> Recording:
+def one_subject(recording: Capture, person: str | int | None) -> Capture:
     """Drop the points of all people but one, by their prefixes. Props, such as a racket, stay."""
     subjects, _, people = split_subjects(recording.names)
     people = people or [""]

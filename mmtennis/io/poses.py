@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.io.capture import Capture, Options, check_size, known_fps, naming, spread
 from mmtennis.io.people import choose
-from mmtennis.io.recording import Options, Recording, check_size, known_fps, naming, spread
 from mmtennis.io.tracking import Detection, follow
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.utils.errors import InputError
 
 MAX_BYTES = 1 << 30
 _COCO, _BODY25 = LAYOUTS["coco17"].joints, LAYOUTS["body25"].joints
@@ -48,7 +48,7 @@ def is_frame_folder(folder: Path) -> bool:
     return False
 
 
-def read_poses(path: Path, options: Options) -> Recording:
+def read_poses(path: Path, options: Options) -> Capture:
     fps = known_fps(options.fps)
     try:
         data = None if path.is_dir() else _load(path)
@@ -72,7 +72,7 @@ def read_poses(path: Path, options: Options) -> Recording:
     poses[track.rows] = track.poses
     poses = spread(poses, numbers)
     usual = _USUAL_JOINTS.get(joints) if channels == 3 else None  # 3D models differ in their order
-    return Recording(
+    return Capture(
         poses[..., :-1], names or options.names(usual, joints), None, None, poses[..., -1]
     )
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.errors import InputError
-from mmtennis.io.recording import check_size
+from mmtennis.io.capture import check_size
 from mmtennis.io.text import Line, blocks, parse_cells, parse_number, read_lines
+from mmtennis.utils.errors import InputError
 
 __all__ = ["Row", "Table", "parse_number"]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 Line = tuple[int, str]  # the line's number, and its text
 BLOCK_LINES = 4096

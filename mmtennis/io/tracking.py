@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mmtennis.errors import InputError
-from mmtennis.io.recording import Options
+from mmtennis.io.capture import Options
+from mmtennis.utils.errors import InputError
 
 MAX_ABSENCE = 2.0  # seconds; whoever appears after longer may be someone else
 FLEETING = 1.0  # seconds; a shorter track beside a much longer one is a false detection

@@ -2,11 +2,11 @@
 
 import mmtennis.upstream  # noqa: F401  (before anything imports mmaction.models)
 from mmtennis.models.acam import ACAM
+from mmtennis.models.attentive import AttentiveAAGCN, AttentiveSTGCN
 from mmtennis.models.ctrgcn import CTRGCN
 from mmtennis.models.ffgcan import FFGCAN
 from mmtennis.models.gsa import GSA
 from mmtennis.models.recognizer import SkeletonRecognizer
-from mmtennis.models.stock import AttentiveAAGCN, AttentiveSTGCN
 from mmtennis.models.tcn import MultiScaleTCN
 from mmtennis.models.tetam import TETAM
 

@@ -12,10 +12,10 @@ from mmaction.registry import MODELS
 from mmengine.model import BaseModule
 from torch import Tensor, nn
 
-from mmtennis.errors import InputError
 from mmtennis.models.block import Block
 from mmtennis.models.insertion import check_clips, insert_attention
 from mmtennis.models.layers import JointNorm, shortcut, unflatten
+from mmtennis.utils.errors import InputError
 
 Config = Mapping[str, Any]
 FEATURES = ("joint", "bone", "motion")

@@ -8,7 +8,7 @@ import torch
 from mmaction.registry import MODELS
 from torch import Tensor, nn
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 
 def _attend_first(tcn: Any, inputs: tuple[Tensor]) -> Tensor:

@@ -7,7 +7,7 @@ from mmaction.models import RecognizerGCN
 from mmaction.registry import MODELS
 from torch import Tensor
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 
 def has_native_bf16(device: torch.device) -> bool:

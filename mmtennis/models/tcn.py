@@ -6,7 +6,7 @@ import torch
 from mmaction.registry import MODELS
 from torch import Tensor, nn
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 
 @MODELS.register_module()

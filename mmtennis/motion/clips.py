@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.errors import InputError
-from mmtennis.motion.strokes import find_repeats, swing_speed
 from mmtennis.motion.take import RATE, Take, interpolate
 from mmtennis.skeletons import Layout, get_layout
+from mmtennis.utils.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -20,9 +19,11 @@ class ClipSpec:
         layout: The joints.
         dims: 2 or 3.
         frames: Frames per clip.
-        window: Seconds before and after a stroke's peak. With ``None`` no stroke is looked for:
-            a clip is the whole recording, and is neither levelled nor mirrored.
+        window: Seconds before and after an event's peak, or ``None`` for the whole recording.
         confidence: Append each joint's confidence as one more channel.
+        level: Take up from the body, not from the recording's axes. A config's default is to do
+            so for windows.
+        mirror: Mirror a player of the other side, such as a left-hander. The same default.
     """
 
     layout: Layout
@@ -30,6 +31,8 @@ class ClipSpec:
     frames: int = 64
     window: tuple[float, float] | None = (1.2, 0.9)
     confidence: bool = False
+    level: bool = True
+    mirror: bool = True
 
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> "ClipSpec":
@@ -39,7 +42,9 @@ class ClipSpec:
         values = {**settings, "layout": get_layout(settings.get("layout", "body15"))}
         if values.get("window") is not None:
             values["window"] = tuple(values["window"])
-        return cls(**values)
+        windowed = values.get("window", cls.window) is not None
+        defaults: dict[str, Any] = dict(level=windowed, mirror=windowed)
+        return cls(**defaults | values)
 
     def to_dict(self) -> dict[str, Any]:
         window = self.window and list(self.window)
@@ -50,7 +55,7 @@ class ClipSpec:
             raise InputError("clip: dims must be 2 or 3, and frames at least 2.")
         if self.window and not self.layout.is_body:
             raise InputError(
-                "clip: finding strokes needs left_ and right_ shoulder, elbow, wrist, hip, knee "
+                "clip: finding events needs left_ and right_ shoulder, elbow, wrist, hip, knee "
                 "and ankle in the layout. Set window=None to classify whole recordings."
             )
 
@@ -58,16 +63,6 @@ class ClipSpec:
     def shape(self) -> tuple[int, int, int]:
         """(frames, joints, channels)."""
         return self.frames, len(self.layout), self.dims + self.confidence
-
-    def anchors(self, take: Take) -> np.ndarray:
-        """The frames around which to cut a recording of one action, or of repeats of one."""
-        if self.window is None:
-            return np.array([(len(take.points) - 1) / 2])
-        before, after = self.window
-        # Peaks in 2D are unsure, so a recording that is already one window long is kept as cut.
-        if take.dims == 2 and len(take.points) <= 1.25 * (before + after) * RATE:
-            return np.array([(len(take.points) - 1) * before / (before + after)])
-        return find_repeats(swing_speed(take, self.layout), take.tracked)
 
     def offsets(self, lengths: np.ndarray) -> np.ndarray:
         """Each clip frame's distance from its anchor in frames, (N, frames), per take length."""
@@ -82,8 +77,8 @@ class ClipSpec:
             return take.points
         return np.concatenate([take.points, take.confidence[..., None]], axis=2)
 
-    def normalise(self, clips: np.ndarray, left_handed: np.ndarray) -> np.ndarray:
-        """Remove place, heading, tilt and handedness from ``clips``, shaped (N, T, V, C)."""
+    def normalise(self, clips: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
+        """Remove place, heading, tilt and side from ``clips``, shaped (N, T, V, C)."""
         dims = clips.shape[3] - self.confidence
         points = clips[..., :dims]
         if dims == 2:
@@ -91,19 +86,19 @@ class ClipSpec:
         else:
             points = _centre(points, self.layout)
             if self.layout.is_body:
-                points = transform(points, _body_axes(points, self.layout, bool(self.window)))
+                points = transform(points, _body_axes(points, self.layout, self.level))
         clips = np.concatenate([points, clips[..., dims:]], axis=3) if self.confidence else points
-        return mirror(clips, self.layout, left_handed) if self.window else clips
+        return mirror(clips, self.layout, mirrored) if self.mirror else clips
 
     def positions(self, take: Take, anchors: np.ndarray) -> np.ndarray:
         """The fractional frames of ``take`` that the clips around ``anchors`` show, (N, frames)."""
         length = len(take.points)
         return np.clip(anchors[:, None] + self.offsets(np.array([length])), 0, length - 1)
 
-    def cut(self, take: Take, anchors: np.ndarray, left_handed: bool) -> np.ndarray:
+    def cut(self, take: Take, anchors: np.ndarray, mirrored: bool) -> np.ndarray:
         """The normalised clips around ``anchors``, shaped (N, frames, joints, channels)."""
         clips = interpolate(self.channels(take), self.positions(take, anchors))
-        return self.normalise(clips, np.full(len(anchors), left_handed))
+        return self.normalise(clips, np.full(len(anchors), mirrored))
 
 
 def transform(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 METRES_PER_UNIT = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048}
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")

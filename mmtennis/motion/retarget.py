@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from mmtennis.errors import InputError
 from mmtennis.motion.motion import Motion
 from mmtennis.skeletons import Layout, LayoutLike, get_layout
 from mmtennis.skeletons.matching import match_joints
+from mmtennis.utils.errors import InputError
 
 
 @lru_cache(maxsize=512)

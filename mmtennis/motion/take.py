@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mmtennis.errors import InputError
 from mmtennis.motion.motion import UP_AXES, Motion
 from mmtennis.motion.retarget import retarget
 from mmtennis.skeletons import Layout
+from mmtennis.utils.errors import InputError
 
 RATE = 30
 """Frames per second of every take: that of the slowest sensor that we train on."""

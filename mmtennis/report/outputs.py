@@ -4,10 +4,10 @@ import hashlib
 import json
 from pathlib import Path
 
-from mmtennis.files import free_paths, write_text
+from mmtennis.analysis.results import Analysis
 from mmtennis.report.page import render_page
-from mmtennis.results import Analysis
-from mmtennis.spreadsheet import write_csv
+from mmtennis.utils.files import free_paths, write_text
+from mmtennis.utils.spreadsheet import write_csv
 
 SUFFIXES = (".json", ".csv", ".html")
 COLUMNS = ("start", "peak", "end", "label", "confidence", "hand", "wrist_speed")

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
+from mmtennis.analysis.results import Analysis
 from mmtennis.motion.take import RATE
-from mmtennis.results import Analysis, Stroke
+from mmtennis.sports import Event
 
 
 def _packed(values: np.ndarray) -> str:
@@ -16,7 +17,7 @@ def _packed(values: np.ndarray) -> str:
     return b64encode(np.rint(np.clip(values, 0, 1) * 255).astype(np.uint8).tobytes()).decode()
 
 
-def _stroke(stroke: Stroke) -> dict[str, Any]:
+def _stroke(stroke: Event) -> dict[str, Any]:
     replay = stroke.replay
     reach = float(np.abs(replay.points).max()) or 1.0
     return dict(

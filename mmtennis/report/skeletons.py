@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from mmtennis.files import atomic
-from mmtennis.report.figure import PLAIN_TEXT, figure
-from mmtennis.results import Explanation
+from mmtennis.analysis.results import Explanation
 from mmtennis.skeletons import Layout
+from mmtennis.utils.figure import PLAIN_TEXT, figure
+from mmtennis.utils.files import atomic
 
 COLOURS = "YlOrRd"
 POSES = 8

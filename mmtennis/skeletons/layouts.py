@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 
 SIDES = ("left", "right")
 LIMB_JOINTS = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")

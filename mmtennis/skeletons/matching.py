@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from difflib import get_close_matches
 
-from mmtennis.errors import InputError
 from mmtennis.skeletons.aliases import CENTRAL, DERIVED, SEGMENTS, SIDED
 from mmtennis.skeletons.layouts import LAYOUTS, LIMB_JOINTS, SIDES, Layout
 from mmtennis.skeletons.names import every_spelling, normalise, spellings, split_subjects
+from mmtennis.utils.errors import InputError
 
 Weights = dict[int, float]  # point index -> share; empty for a joint that is not there
 

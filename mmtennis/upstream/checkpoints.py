@@ -14,8 +14,8 @@ from mmengine.runner import CheckpointLoader, Runner
 from mmengine.runner import checkpoint as checkpoint_module
 from mmengine.runner import runner as runner_module
 
-from mmtennis.errors import InputError
-from mmtennis.files import atomic
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic
 
 
 def _history_statistic(owner: Any, name: str) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from mmtennis.report.tables import table
+from mmtennis.utils.markdown import table
 from mmtennis.zoo.info import ModelInfo
 
 

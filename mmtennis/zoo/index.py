@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from mmtennis.errors import InputError
-from mmtennis.files import atomic, cache_dir, fetch, sha256
-from mmtennis.paths import RESOURCES
+from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic, cache_dir, fetch, sha256
+from mmtennis.utils.paths import RESOURCES
 
 SCHEME = "mmtennis://"
 INDEX = "model-index.yml"

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from mmtennis.errors import InputError
 from mmtennis.motion.clips import ClipSpec
+from mmtennis.sports import Task
+from mmtennis.utils.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KEY = "mmtennis"
 """Where a file's metadata holds it."""
 
@@ -21,6 +22,7 @@ class ModelInfo:
         model: The config of the recognizer.
         players: Everyone whom the weights were trained on, fine-tuning included.
         temperature: What the logits are divided by, so that confidence matches accuracy.
+        task: The sport, and how events are found.
     """
 
     model: Mapping[str, Any]
@@ -28,6 +30,7 @@ class ModelInfo:
     labels: tuple[str, ...]
     players: tuple[str, ...]
     temperature: float = 1.0
+    task: Task = field(default_factory=Task)
 
     def to_dict(self) -> dict[str, Any]:
         lists = dict(labels=list(self.labels), players=list(self.players))
@@ -36,6 +39,7 @@ class ModelInfo:
             **vars(self),
             **lists,
             "clip": self.clip.to_dict(),
+            "task": self.task.to_dict(),
         }
 
     def to_json(self) -> str:
@@ -53,12 +57,15 @@ class ModelInfo:
             data = json.loads(metadata[KEY]) if isinstance(metadata[KEY], str) else metadata[KEY]
             if data["format_version"] > FORMAT_VERSION:
                 raise InputError("it was written by a newer mmtennis; upgrade to read it")
+            # Version 1 has no task, level or mirror. Their defaults are what it did.
+            clip = ClipSpec.from_dict(data["clip"])
             return cls(
                 dict(data["model"]),
-                ClipSpec.from_dict(data["clip"]),
+                clip,
                 tuple(map(str, data["labels"])),
                 tuple(map(str, data["players"])),
                 float(data.get("temperature", 1.0)),
+                Task.from_dict(data.get("task", {}), clip),
             )
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{source}: its metadata cannot be read ({error}).") from None

@@ -6,7 +6,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
-from mmtennis.errors import InputError
+from mmtennis.utils.errors import InputError
 from mmtennis.zoo.info import KEY, ModelInfo
 
 

@@ -6,9 +6,9 @@ from functools import partial
 from benchmarks.measure import Setup, process, seconds
 from mmtennis import Motion, load_model
 from mmtennis.io import save_motion
-from mmtennis.labels import STROKES
-from mmtennis.report.tables import table
 from mmtennis.simulation import simulate_rally, write_dataset
+from mmtennis.sports.tennis.labels import STROKES
+from mmtennis.utils.markdown import table
 
 
 def _measure(setup: Setup, size: int) -> dict[str, float]:

@@ -15,10 +15,10 @@ from benchmarks.measure import Setup, process, seconds, versus
 from mmtennis import Motion, load_motion
 from mmtennis.io import save_motion
 from mmtennis.io.thetis import JOINTS as THETIS_JOINTS
-from mmtennis.labels import STROKES
 from mmtennis.motion.retarget import retarget
-from mmtennis.report.tables import table
 from mmtennis.simulation import simulate_rally, write_bvh, write_c3d
+from mmtennis.sports.tennis.labels import STROKES
+from mmtennis.utils.markdown import table
 
 FPS = 100
 

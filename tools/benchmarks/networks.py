@@ -18,13 +18,13 @@ from torch.utils.flop_counter import FlopCounterMode
 from benchmarks import peers
 from benchmarks.measure import Setup, added_memory, seconds, versus
 from mmtennis import Motion, load_model
-from mmtennis.apis.configs import load_config
+from mmtennis.experiments.configs import load_config
 from mmtennis.models import TETAM
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.retarget import retarget
-from mmtennis.report.tables import table
 from mmtennis.simulation import simulate_rally
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.utils.markdown import table
 from mmtennis.zoo.info import ModelInfo
 from mmtennis.zoo.weights import write_weights
 

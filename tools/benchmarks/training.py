@@ -13,10 +13,10 @@ from torch.utils.data import DataLoader
 
 from benchmarks import peers
 from benchmarks.measure import Setup, process, seconds, versus
-from mmtennis.apis.configs import build_datasets, load_config
-from mmtennis.apis.pickles import to_pickle
-from mmtennis.report.tables import table
+from mmtennis.experiments.configs import build_datasets, load_config
+from mmtennis.experiments.pickles import to_pickle
 from mmtennis.simulation import write_dataset
+from mmtennis.utils.markdown import table
 
 TRAIN = Path(__file__).parents[1] / "train.py"
 EPOCH_CLIPS, EPOCHS = 128, 3

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mmtennis.apis.crossval import trial_predictions
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.statistics import calibration_error, fit_temperature, interval
-from mmtennis.labels import PAPER_STROKES, STROKES
-from mmtennis.report.tables import span, table
+from mmtennis.experiments.crossval import trial_predictions
+from mmtennis.sports.tennis.labels import PAPER_STROKES, STROKES
+from mmtennis.utils.markdown import span, table
 
 
 def main(folder: Path) -> None:

@@ -15,7 +15,7 @@ import numpy as np
 from held_out import held_out_players
 
 from mmtennis.motion.take import RATE
-from mmtennis.report.tables import table
+from mmtennis.utils.markdown import table
 
 TOLERANCE = 0.3
 

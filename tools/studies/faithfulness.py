@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from held_out import held_out_players
 
-from mmtennis.apis.explain import grad_cam
 from mmtennis.evaluation.statistics import interval
-from mmtennis.report.tables import span, table
+from mmtennis.runtime.attribution import grad_cam
+from mmtennis.utils.markdown import span, table
 
 HIDDEN, RANDOM_DRAWS = 3, 5
 

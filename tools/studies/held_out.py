@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mmtennis import Motion, load_model, load_motion
-from mmtennis.apis.crossval import trial_folders
-from mmtennis.apis.model import Model
+from mmtennis.analysis.model import Model
 from mmtennis.datasets import TennisMoCapDataset
+from mmtennis.experiments.crossval import trial_folders
 
 Takes = list[tuple[Motion, str]]
 

@@ -10,11 +10,11 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.linear_model import RidgeClassifier
 
-from mmtennis.apis.configs import build_datasets, load_config
-from mmtennis.apis.crossval import Protocol
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.trials import summarise
-from mmtennis.report.tables import headline
+from mmtennis.experiments.configs import build_datasets, load_config
+from mmtennis.experiments.crossval import Protocol
+from mmtennis.experiments.summaries import headline
 
 AUGMENTED_COPIES = 5
 

@@ -11,8 +11,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from mmtennis import load_model, load_motion
-from mmtennis.report.tables import table
-from mmtennis.spreadsheet import write_csv
+from mmtennis.utils.markdown import table
+from mmtennis.utils.spreadsheet import write_csv
 
 SIDES = ("forehand", "backhand")
 

@@ -14,11 +14,11 @@ from held_out import held_out_players
 from scipy.spatial.transform import Rotation
 
 from mmtennis import Motion
-from mmtennis.labels import STROKES
 from mmtennis.motion.retarget import retarget
 from mmtennis.motion.take import interpolate
-from mmtennis.report.tables import table
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.sports.tennis.labels import STROKES
+from mmtennis.utils.markdown import table
 
 LAYOUT = LAYOUTS["body15"]
 RNG = np.random.default_rng(0)

@@ -1,0 +1,1 @@
+"""Find, measure and explain the events of a recording."""

@@ -1,0 +1,53 @@
+"""A loaded model, and what can be asked of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mmtennis.analysis.events import analyze
+from mmtennis.analysis.results import Analysis, Classification, Explanation
+from mmtennis.analysis.stream import Stream
+from mmtennis.motion import Motion
+from mmtennis.runtime.predictor import Predictor
+
+
+class Model(Predictor):
+    """What :func:`mmtennis.load_model` returns.
+
+    Wherever a method takes ``hand``, ``"left"`` or ``"right"`` overrides the inferred racket hand.
+    """
+
+    def classify(self, motion: Motion, hand: str | None = None) -> Classification:
+        """Name a recording of one stroke, or of repeats of one, whose scores are averaged."""
+        model = self.suited_to(motion)
+        take, anchors, mirrored = model.find_clips(motion, hand)
+        scores, _ = model.predict(model.clip.cut(take, anchors, mirrored))
+        return Classification(dict(zip(model.labels, scores.mean(0).tolist(), strict=True)))
+
+    def analyze(self, motion: Motion, hand: str | None = None) -> Analysis:
+        """Find and classify each stroke of an uncut recording."""
+        return analyze(self.suited_to(motion), motion, hand)
+
+    def stream(
+        self, joint_names: Sequence[str], fps: float, hand: str | None = None, **options: Any
+    ) -> Stream:
+        """Analyze frames as they come. ``options`` are those of :class:`Motion`."""
+        return Stream(self, joint_names, fps, hand, **options)
+
+    def explain(
+        self,
+        motion: Motion,
+        at: float | None = None,
+        label: str | None = None,
+        block: int = -1,
+        hand: str | None = None,
+    ) -> Explanation:
+        """Show which joints and frames decided one clip.
+
+        Args:
+            at: The stroke's peak in seconds. By default, the clip that scores highest.
+            label: The class to explain. By default, the predicted one.
+            block: The backbone's block to take Grad-CAM at.
+        """
+        from mmtennis.analysis.explain import explain
+
+        return explain(self.suited_to(motion), motion, at, label, block, hand)

@@ -1,0 +1,1 @@
+"""What a researcher does around training: cross-validate, check data, publish, convert."""

@@ -1,0 +1,42 @@
+"""One event of a recording, whatever the sport. Times are seconds from the first frame."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mmtennis.skeletons import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A clip for people to look at, as the player moved: never mirrored.
+
+    Attributes:
+        times: Shaped (T,).
+        points: Shaped (T, V, 2 or 3), normalised as the model's input is.
+        importance: Grad-CAM, shaped (T, V), from 0 to 1.
+    """
+
+    layout: Layout
+    times: np.ndarray
+    points: np.ndarray
+    importance: np.ndarray
+
+
+@dataclass(frozen=True)
+class Event:
+    """What a model says of a stroke or a jump. Each sport's subclass adds its own fields."""
+
+    start: float
+    peak: float
+    end: float
+    label: str
+    confidence: float
+    scores: dict[str, float] = field(repr=False)
+    replay: Replay = field(repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {k: v for k, v in vars(self).items() if k not in ("scores", "replay")}
+        values["scores"] = {label: round(score, 4) for label, score in self.scores.items()}
+        return {k: round(v, 3) if isinstance(v, float) else v for k, v in values.items()}

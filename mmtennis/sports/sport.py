@@ -1,0 +1,67 @@
+"""What the rest of the product asks of a sport."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mmtennis.motion import Motion
+from mmtennis.motion.take import Take
+from mmtennis.skeletons import Layout
+from mmtennis.sports.events import Event
+from mmtennis.utils.errors import InputError
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A way to propose events without a model. Frames are those of a take.
+
+    Attributes:
+        curve: What peaks in an event, shaped (T,).
+        candidates: The peaks of that curve in an uncut recording.
+        repeats: Given which frames are tracked, the peaks of a recording of one repeated action.
+        pauses: Given those too, frames of that recording that show no event.
+        extent: The first and last frame of the event at a peak.
+        side_evidence: For each peak, positive for the usual side and negative for the other.
+    """
+
+    curve: Callable[[Take, Layout], np.ndarray]
+    candidates: Callable[[np.ndarray], np.ndarray]
+    repeats: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    pauses: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
+    extent: Callable[[np.ndarray, int], tuple[int, int]]
+    side_evidence: Callable[[Take, Layout, np.ndarray], np.ndarray]
+    reach: float
+    """Seconds on either side of a peak that decide whether it is a candidate."""
+
+
+@dataclass(frozen=True)
+class Sport:
+    """A sport's words, its rules for finding events, and what it adds to each event.
+
+    Attributes:
+        noun: What one event is called.
+        background: The class for everything that is no event. ``analyze`` leaves it out.
+        side_field: The results' name for which way round an athlete is, and ``side_title`` its
+            name in a sentence.
+        sides: Its two values. Models see the second as the mirror image of the first.
+        rules: By name. The first is the default.
+        measure: From an event, the retargeted motion with its units, the time of that motion's
+            first frame and the athlete's side, to the sport's own kind of event.
+    """
+
+    name: str
+    noun: str
+    background: str
+    side_field: str
+    side_title: str
+    sides: tuple[str, str]
+    rules: Mapping[str, Rule] = field(default_factory=dict, repr=False, hash=False)
+    measure: Callable[[Event, Motion, float, str], Event] = field(
+        default=lambda event, *_: event, repr=False
+    )
+
+    def check_side(self, side: str | None) -> None:
+        if side not in (None, *self.sides):
+            first, second = sorted(self.sides)
+            raise InputError(f"{self.side_field} must be {first!r} or {second!r}, not {side!r}.")

@@ -1,0 +1,19 @@
+"""Tennis: its strokes, the racket hand, and how swings are found."""
+
+from mmtennis.sports.sport import Sport
+from mmtennis.sports.tennis.labels import NO_STROKE
+from mmtennis.sports.tennis.stroke import Stroke, measure_stroke
+from mmtennis.sports.tennis.swings import WRIST_SPEED
+
+TENNIS = Sport(
+    name="tennis",
+    noun="stroke",
+    background=NO_STROKE,
+    side_field="hand",
+    side_title="racket hand",
+    sides=("right", "left"),
+    rules={"wrist_speed": WRIST_SPEED},
+    measure=measure_stroke,
+)
+
+__all__ = ["TENNIS", "Stroke"]

@@ -1,0 +1,77 @@
+"""Every backbone exports, and explains itself."""
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from support import BACKBONES, build, cli
+
+from mmtennis import InputError, load_model
+from mmtennis.motion.clips import ClipSpec
+from mmtennis.report.skeletons import plot_explanation
+from mmtennis.runtime.attribution import grad_cam
+from mmtennis.runtime.export import export_onnx
+from mmtennis.runtime.network import Network
+from mmtennis.simulation import simulate_rally
+from mmtennis.skeletons import LAYOUTS
+from mmtennis.zoo.info import ModelInfo
+from mmtennis.zoo.weights import write_weights
+
+MOTION, _ = simulate_rally(["forehand", "serve"])
+
+
+def untrained(path, name, frames=20, pool="avg"):
+    attention = dict(type="TETAM", blocks=[1, 5], kernel=(2, 3), pool=pool)
+    backbone = dict(BACKBONES[name], num_frames=frames, attention=attention)
+    head = dict(type="GCNHead", num_classes=3, in_channels=48 if "base_channels" in backbone else 8)
+    config = dict(type="SkeletonRecognizer", backbone=backbone, cls_head=head)
+    torch.manual_seed(0)
+    model = build(config)
+    for parameter in model.parameters():
+        parameter.data += 0.1 * torch.randn_like(parameter)
+    for _ in range(20):  # statistics that keep the signal alive
+        model.backbone(0.2 * torch.randn(2, 1, frames, 15, 3))
+    spec = ClipSpec(LAYOUTS["body15"], frames=frames)
+    write_weights(path, model.state_dict(), ModelInfo(config, spec, ("a", "$b^$", "c"), ()))
+    return path
+
+
+@pytest.mark.parametrize("name", BACKBONES)
+def test_onnx_equals_pytorch_and_grad_cam_works_at_any_block(tmp_path, name):
+    path = untrained(tmp_path / "model.safetensors", name, pool="max" if name == "stgcn" else "avg")
+    fast, plain = load_model(path), load_model(path, backend="torch")
+    assert fast.classify(MOTION).scores == pytest.approx(plain.classify(MOTION).scores, abs=1e-4)
+
+    clips = fast.clip.cut(*fast.find_clips(MOTION, None))
+    by_gradient = grad_cam(plain.network, clips, np.array([2, 2]), -1) * 15
+    by_graph = fast.predict(clips)[1][:, 2]
+    np.testing.assert_allclose(by_gradient * by_graph.shape[1], by_graph, rtol=1e-3, atol=1e-3)
+
+    explanation = fast.explain(MOTION, label="$b^$", block=2)
+    assert explanation.importance.shape == (32, 15) and explanation.importance.min() >= 0
+    assert {block: len(w) for block, w in explanation.frame_weights.items()} == {1: 20, 5: 10}
+    assert len(explanation.topology) == (7 if name == "ffgcan" else 0)
+    plot_explanation(tmp_path / "explanation.png", explanation)
+
+
+def test_the_graph_holds_no_matrix_of_all_positions(tmp_path):
+    export_onnx(Network(untrained(tmp_path / "m.safetensors", "ffgcan", 32)), tmp_path / "m.onnx")
+    model = onnx.load(tmp_path / "m.onnx")
+    names = [node.output[0] for node in model.graph.node if node.op_type == "Softmax"]
+    model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(model.SerializeToString())
+    shapes = {x.shape[-2:] for x in session.run(names, {"clips": np.zeros((1, 32, 15, 3), "f4")})}
+    assert max(shapes, key=np.prod) == (120, 32 * 15)
+
+
+def test_an_export_carries_all_that_load_model_needs(tmp_path):
+    assert "tennis.onnx" in cli("export", "tennis", cwd=tmp_path)
+    exported, shipped = load_model(tmp_path / "tennis.onnx"), load_model("tennis")
+    assert exported.info == shipped.info
+    assert exported.classify(MOTION).scores == pytest.approx(
+        shipped.classify(MOTION).scores, abs=1e-5
+    )
+    with pytest.raises(InputError, match="needs the checkpoint"):
+        exported.explain(MOTION)
