@@ -56,8 +56,8 @@ class Candidates:
                     scores=dict(zip(labels, row.tolist(), strict=True)),
                     replay=replay,
                 )
-                events.append(sport.measure(event, self.motion, offset, sport.sides[mirrored]))
-        return events
+                events.append(event)
+        return list(sport.measure(events, self.motion, offset, sport.sides[mirrored]))
 
 
 def analyze(model: Predictor, motion: Motion, side: str | None) -> Analysis:

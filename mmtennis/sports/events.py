@@ -26,7 +26,15 @@ class Replay:
 
 @dataclass(frozen=True)
 class Event:
-    """What a model says of a stroke or a jump. Each sport's subclass adds its own fields."""
+    """What a model says of a stroke or a jump. Each sport's subclass adds its own fields.
+
+    Attributes:
+        contact: The estimated time of its key moment, such as the racket meeting the ball.
+        phases: The start and end of those of the sport's phases that were found. They may
+            overlap, and a moment starts and ends at the same time.
+        measures: A value for each of the sport's measures, or ``None``.
+        empty: For each measure that is ``None``, why: a key of ``measures.REASONS``.
+    """
 
     start: float
     peak: float
@@ -35,6 +43,10 @@ class Event:
     confidence: float
     scores: dict[str, float] = field(repr=False)
     replay: Replay = field(repr=False, compare=False)
+    contact: float | None = field(default=None, kw_only=True)
+    phases: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False, kw_only=True)
+    measures: dict[str, float | None] = field(default_factory=dict, repr=False, kw_only=True)
+    empty: dict[str, str] = field(default_factory=dict, repr=False, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
         values = {k: v for k, v in vars(self).items() if k not in ("scores", "replay")}

@@ -1,6 +1,6 @@
 """What the rest of the product asks of a sport."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ from mmtennis.motion import Motion
 from mmtennis.motion.take import Take
 from mmtennis.skeletons import Layout
 from mmtennis.sports.events import Event
+from mmtennis.sports.measures import Measure, Phase, Reference
 from mmtennis.utils.errors import InputError
 
 
@@ -46,8 +47,10 @@ class Sport:
             name in a sentence.
         sides: Its two values. Models see the second as the mirror image of the first.
         rules: By name. The first is the default.
-        measure: From an event, the retargeted motion with its units, the time of that motion's
-            first frame and the athlete's side, to the sport's own kind of event.
+        measure: From events, the retargeted motion with its units, the time of that motion's
+            first frame and the athlete's side, to the sport's own kind of events.
+        measures: What that puts into ``Event.measures``, and ``phases`` into ``Event.phases``.
+        reference: Returns the measures of other athletes, to compare with.
     """
 
     name: str
@@ -57,9 +60,12 @@ class Sport:
     side_title: str
     sides: tuple[str, str]
     rules: Mapping[str, Rule] = field(default_factory=dict, repr=False, hash=False)
-    measure: Callable[[Event, Motion, float, str], Event] = field(
-        default=lambda event, *_: event, repr=False
+    measure: Callable[[Sequence[Event], Motion, float, str | None], Sequence[Event]] = field(
+        default=lambda events, *_: events, repr=False
     )
+    measures: tuple[Measure, ...] = field(default=(), repr=False)
+    phases: tuple[Phase, ...] = field(default=(), repr=False)
+    reference: Callable[[], Reference | None] = field(default=lambda: None, repr=False)
 
     def check_side(self, side: str | None) -> None:
         if side not in (None, *self.sides):

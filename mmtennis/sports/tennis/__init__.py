@@ -2,7 +2,8 @@
 
 from mmtennis.sports.sport import Sport
 from mmtennis.sports.tennis.labels import NO_STROKE
-from mmtennis.sports.tennis.stroke import Stroke, measure_stroke
+from mmtennis.sports.tennis.measures import MEASURES, PHASES
+from mmtennis.sports.tennis.stroke import Stroke, measure_strokes
 from mmtennis.sports.tennis.swings import WRIST_SPEED
 
 TENNIS = Sport(
@@ -13,7 +14,9 @@ TENNIS = Sport(
     side_title="racket hand",
     sides=("right", "left"),
     rules={"wrist_speed": WRIST_SPEED},
-    measure=measure_stroke,
+    measure=measure_strokes,
+    measures=MEASURES,
+    phases=PHASES,
 )
 
 __all__ = ["TENNIS", "Stroke"]

@@ -1,5 +1,6 @@
 """A tennis stroke."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mmtennis.motion import Motion
@@ -11,11 +12,20 @@ from mmtennis.sports.events import Event
 class Stroke(Event):
     """``wrist_speed`` is the racket wrist's top speed in m/s, given units."""
 
-    hand: str
+    hand: str | None
     wrist_speed: float | None
 
 
-def measure_stroke(event: Event, motion: Motion, offset: float, hand: str) -> Stroke:
-    wrist = motion.keypoints[:, motion.joint_names.index(f"{hand}_wrist")]
-    speed = peak_speed(wrist, motion.fps, event.peak - offset, motion.units)
-    return Stroke(**vars(event), hand=hand, wrist_speed=speed)
+def measure_strokes(
+    events: Sequence[Event], motion: Motion, offset: float, hand: str | None
+) -> list[Stroke]:
+    """Measure ``events`` on ``motion``, whose first frame is at ``offset`` seconds."""
+    strokes = []
+    for event in events:
+        speed = None
+        if hand:
+            wrist = motion.keypoints[:, motion.joint_names.index(f"{hand}_wrist")]
+            speed = peak_speed(wrist, motion.fps, event.peak - offset, motion.units)
+        values = vars(event) | dict(measures=dict(wrist_speed=speed))
+        strokes.append(Stroke(**values, hand=hand, wrist_speed=speed))
+    return strokes
