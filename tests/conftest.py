@@ -22,6 +22,7 @@ ARCHIVES = {
     "formats": "formats.tar.gz",
     "movenet": "movenet.tar.gz",
     "skating": "skating.tar.gz",
+    "released_v1": "released-v1.tar.gz",
 }
 
 
