@@ -1,11 +1,12 @@
 """Find the events of an uncut recording: every candidate that the model does not reject."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from mmtennis.analysis.replay import make_replays
-from mmtennis.analysis.results import Analysis
+from mmtennis.analysis.results import Analysis, Player
 from mmtennis.motion import Motion
 from mmtennis.motion.physical import infer_units
 from mmtennis.motion.retarget import retarget
@@ -32,7 +33,7 @@ class Candidates:
         self.curve = self.rule.curve(self.take, self.layout)
         self.peaks = self.rule.candidates(self.curve)
         units = (motion.units or infer_units(self.take.size)) if motion.dims == 3 else None
-        self.motion = replace(retarget(motion, self.layout), units=units)
+        self.motion = replace(retarget(motion, self.layout), units=units, up=self.take.up)
 
     def events(self, peaks: np.ndarray, mirrored: bool, offset: float = 0.0) -> list[Event]:
         """Classify the candidates at ``peaks``. ``offset`` is the time of the first frame."""
@@ -60,22 +61,25 @@ class Candidates:
         return list(sport.measure(events, self.motion, offset, sport.sides[mirrored]))
 
 
-def analyze(model: Predictor, motion: Motion, side: str | None) -> Analysis:
-    found, sport = Candidates(model, motion), model.task.sport
-    mirrored = model.task.is_mirrored(found.take, found.layout, found.peaks, side)
-    events = found.events(found.peaks, mirrored)
-    given = {"units": motion.units, "up": motion.up, sport.side_field: side}
+def analyze(model: Predictor, people: Sequence[Motion], side: str | None) -> Analysis:
+    sport, players, events = model.task.sport, [], []
+    for index, motion in enumerate(people):
+        found, name = Candidates(model, motion), motion.person or str(index)
+        mirrored = model.task.is_mirrored(found.take, found.layout, found.peaks, side)
+        own = [replace(event, player=name) for event in found.events(found.peaks, mirrored)]
+        edges = np.flatnonzero(np.diff(~found.take.tracked, prepend=False, append=False)) / RATE
+        untracked = tuple(map(tuple, edges.reshape(-1, 2).tolist()))
+        own_side = sport.sides[mirrored] if own else side
+        players.append(Player(name, own_side, untracked, found.motion, found.layout, found.curve))
+        events += own
+    given = {"units": people[0].units, "up": people[0].up, sport.side_field: side}
     return Analysis(
-        events=events,
+        events=sorted(events, key=lambda event: event.peak),
+        players=players,
         sport=sport,
-        source=motion.source,
+        source=people[0].source,
         model=model.name,
         labels=tuple(label for label in model.labels if label != sport.background),
-        duration=motion.duration,
-        fps=motion.fps,
-        units=found.motion.units,
-        up=found.take.up,
-        side=sport.sides[mirrored] if events else side,
-        inferred=tuple(key for key, value in given.items() if value is None),
-        speed=found.curve,
+        duration=max(motion.duration for motion in people),
+        inferred=(*people[0].inferred, *(key for key, value in given.items() if value is None)),
     )

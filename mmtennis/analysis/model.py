@@ -23,9 +23,10 @@ class Model(Predictor):
         scores, _ = model.predict(model.clip.cut(take, anchors, mirrored))
         return Classification(dict(zip(model.labels, scores.mean(0).tolist(), strict=True)))
 
-    def analyze(self, motion: Motion, hand: str | None = None) -> Analysis:
-        """Find and classify each stroke of an uncut recording."""
-        return analyze(self.suited_to(motion), motion, hand)
+    def analyze(self, motion: Motion | Sequence[Motion], hand: str | None = None) -> Analysis:
+        """Find and classify each stroke of an uncut recording of one person, or of several."""
+        people = [motion] if isinstance(motion, Motion) else list(motion)
+        return analyze(self.suited_to(people[0]), people, hand)
 
     def stream(
         self, joint_names: Sequence[str], fps: float, hand: str | None = None, **options: Any

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from mmtennis.motion import Motion
+from mmtennis.skeletons import Layout
 from mmtennis.sports import Event, Replay, Sport
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -25,28 +27,87 @@ class Classification:
 
 
 @dataclass(frozen=True, eq=False)
+class Player:
+    """Someone who plays in a recording.
+
+    Attributes:
+        name: Their name or track id in the file, or else their index.
+        side: The racket hand, or whatever tells the sport's athletes from their mirror images.
+            ``None`` when unsure.
+        untracked: The start and end of each stretch in which no event of theirs can be seen.
+        motion: Their cleaned recording in ``layout``, at its own rate and in its own coordinates.
+            It is NaN where a joint is lost, and has ``up``, and ``units`` if they are known.
+        speed: The curve in which events were found, at 30 Hz.
+    """
+
+    name: str
+    side: str | None
+    untracked: tuple[tuple[float, float], ...]
+    motion: Motion = field(repr=False)
+    layout: Layout = field(repr=False)
+    speed: np.ndarray = field(repr=False)
+
+    @property
+    def hand(self) -> str | None:
+        """The side, under its name in tennis."""
+        return self.side
+
+    @property
+    def tracked(self) -> float:
+        """The share of the recording that is not ``untracked``, from 0 to 1."""
+        return max(1 - sum(end - start for start, end in self.untracked) / self.motion.duration, 0)
+
+    def to_dict(self, side_field: str) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            side_field: self.side,
+            "tracked": round(self.tracked, 3),
+            "untracked": [[round(time, 3) for time in stretch] for stretch in self.untracked],
+        }
+
+
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """The events of a recording, and what was assumed to find them.
 
     Attributes:
+        events: Those of all players, in order of time.
+        players: At least one, the main player first. ``fps``, ``units``, ``up``, ``side`` and
+            ``speed`` are that player's.
         labels: The types of event that the model knows.
-        side: The racket hand, or whatever tells the sport's athletes from their mirror images.
-        inferred: Which of ``units``, ``up`` and ``hand`` neither the file nor the user gave.
-        speed: The curve in which events were found, at 30 Hz, in body sizes per second.
+        inferred: What neither the file nor the user gave, as in ``Motion``, and the side.
+        bystanders: The names of the people who were left out, since they do not play.
     """
 
     events: list[Event]
+    players: list[Player]
     sport: Sport
     source: str
     model: str
     labels: tuple[str, ...]
     duration: float
-    fps: float
-    units: str | None
-    up: str
-    side: str | None
     inferred: tuple[str, ...]
-    speed: np.ndarray = field(repr=False)
+    bystanders: tuple[str, ...] = ()
+
+    @property
+    def fps(self) -> float:
+        return self.players[0].motion.fps
+
+    @property
+    def units(self) -> str | None:
+        return self.players[0].motion.units
+
+    @property
+    def up(self) -> str | None:
+        return self.players[0].motion.up
+
+    @property
+    def side(self) -> str | None:
+        return self.players[0].side
+
+    @property
+    def speed(self) -> np.ndarray:
+        return self.players[0].speed
 
     @property
     def strokes(self) -> list[Any]:
@@ -82,6 +143,8 @@ class Analysis:
             **{key: getattr(self, key) for key in plain},
             self.sport.side_field: self.side,
             "inferred": self.inferred,
+            "players": [player.to_dict(self.sport.side_field) for player in self.players],
+            "bystanders": self.bystanders,
             "counts": self.counts,
             f"{self.sport.noun}s": [event.to_dict() for event in self.events],
         }

@@ -28,6 +28,10 @@ class Motion:
         joint_map: ``{layout joint: name here}``, which overrides the matching by name.
             Several names joined by ``+`` stand for their mean.
         source: What error messages call this recording.
+        person: Who this is, by the name or track id in the file.
+        inferred: What was settled from the data, since nobody stated it or the file stated it
+            wrongly. Each is an option's name, such as ``layout``, ``dims``, ``fps`` or ``units``,
+            or ``left_handed_axes``.
     """
 
     keypoints: np.ndarray
@@ -39,6 +43,8 @@ class Motion:
     parents: Sequence[int] | None = None
     joint_map: dict[str, str] = field(default_factory=dict)
     source: str = "motion"
+    person: str | None = None
+    inferred: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         with np.errstate(over="ignore"):  # too large for float32 is refused below, as infinite

@@ -1,5 +1,6 @@
 """Move a recording onto a layout, matching joints by name."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -53,6 +54,11 @@ def retarget(motion: Motion, layout: LayoutLike) -> Motion:
         confidence = np.take(scores, copies, axis=1)
         for joint, indices, _ in sums:
             confidence[:, joint] = np.take(scores, indices, 1).min(axis=1) if len(indices) else 0
-    return Motion(
-        joints, layout.joints, motion.fps, motion.units, motion.up, confidence, source=motion.source
+    return replace(
+        motion,
+        keypoints=joints,
+        joint_names=layout.joints,
+        confidence=confidence,
+        parents=None,
+        joint_map={},
     )

@@ -29,6 +29,7 @@ class Event:
     """What a model says of a stroke or a jump. Each sport's subclass adds its own fields.
 
     Attributes:
+        player: The name of one of the analysis's players.
         contact: The estimated time of its key moment, such as the racket meeting the ball.
         phases: The start and end of those of the sport's phases that were found. They may
             overlap, and a moment starts and ends at the same time.
@@ -43,6 +44,7 @@ class Event:
     confidence: float
     scores: dict[str, float] = field(repr=False)
     replay: Replay = field(repr=False, compare=False)
+    player: str = field(default="0", kw_only=True)
     contact: float | None = field(default=None, kw_only=True)
     phases: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False, kw_only=True)
     measures: dict[str, float | None] = field(default_factory=dict, repr=False, kw_only=True)

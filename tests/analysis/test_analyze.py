@@ -133,7 +133,7 @@ def test_the_command_survives_bad_files_and_overwrites_no_input(tmp_path):
     assert (tmp_path / "rally.csv").read_text() == "my notes"
     assert sorted(path.name for path in tmp_path.glob("*.html")) == ["rally-2.html", "rally-3.html"]
     result = json.loads((tmp_path / "rally-2.json").read_text())
-    assert (result["format_version"], result["counts"]["forehand"]) == (1, 2)
+    assert (result["format_version"], result["counts"]["forehand"]) == (2, 2)
     rows = csv.DictReader((tmp_path / "rally-2.csv").read_text().splitlines())
     assert [row["label"] for row in rows] == LABELS
 

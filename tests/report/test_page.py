@@ -96,7 +96,8 @@ def test_no_stroke(show, analysis):
 def test_an_hour_gets_an_overview(show, analysis):
     first = analysis.strokes[0]
     strokes = [replace(first, start=3 * n, peak=3 * n + 0.5, end=3 * n + 1) for n in range(1200)]
-    page = show(replace(analysis, events=strokes, duration=3600, speed=analysis.speed.repeat(400)))
+    players = [replace(analysis.players[0], speed=analysis.speed.repeat(400))]
+    page = show(replace(analysis, events=strokes, duration=3600, players=players))
     box = page.locator("#overview").bounding_box()
     page.click("#overview", position=dict(x=box["width"] / 2, y=10))
     assert int(page.inner_text("#title").split()[1].rstrip(":")) == pytest.approx(600, abs=3)
