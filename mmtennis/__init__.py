@@ -5,10 +5,10 @@ models and datasets.
 """
 
 from mmtennis.analysis.loading import load_model
-from mmtennis.io import load_motion
+from mmtennis.io import load_motion, load_people
 from mmtennis.motion import Motion
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.paths import config_path
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Motion", "config_path", "load_model", "load_motion"]
+__all__ = ["InputError", "Motion", "config_path", "load_model", "load_motion", "load_people"]

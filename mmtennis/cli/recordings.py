@@ -11,7 +11,7 @@ from mmtennis.analysis.results import Analysis
 from mmtennis.cli import options
 from mmtennis.cli.console import complain, print_table
 from mmtennis.io import find_recordings
-from mmtennis.io.load import MIN_CONFIDENCE
+from mmtennis.io.capture import MIN_CONFIDENCE
 
 MOST_ROWS = 40
 Out = Annotated[Path, Option(help="The folder for the results.")]

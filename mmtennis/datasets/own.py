@@ -1,6 +1,5 @@
 """A user's own recordings: class folders, or a table that lists them."""
 
-import inspect
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -12,7 +11,8 @@ from mmaction.registry import DATASETS
 
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.io import find_recordings, load_motion
+from mmtennis.io import find_recordings
+from mmtennis.io.capture import Options
 from mmtennis.io.manifest import read_manifest
 from mmtennis.utils.errors import InputError
 
@@ -44,7 +44,7 @@ class OwnDataset(RecordingDataset):
         self.pattern, self.options = player, dict(read or {})
         try:
             re.compile(player or "")
-            inspect.signature(load_motion).bind("", **self.options)
+            Options(**self.options)
         except (re.error, TypeError) as error:
             raise InputError(f"OwnDataset: player or read is wrong: {error}.") from None
         super().__init__(root=root, **kwargs)

@@ -1,6 +1,7 @@
 """NumPy files: bare arrays, and the ``.npz`` that ``save_motion`` writes. Nothing is unpickled."""
 
 import zipfile
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
-from mmtennis.io.people import choose
 from mmtennis.motion.motion import Motion
 from mmtennis.skeletons import LAYOUTS
 from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import atomic
 
 MAX_BYTES = 4 << 30
 # The keys of our .npz, each with the kinds of dtype that it may have.
@@ -22,41 +23,55 @@ _KEYS = {
     "units": "U",
     "confidence": "fiub",
     "parents": "i",
+    "person": "Uiu",
 }
 
 
-def save_motion(motion: Motion, path: str | PathLike[str]) -> None:
-    """Write ``motion`` as an ``.npz`` file that ``load_motion`` reads without options."""
+def save_motion(motion: Motion | Sequence[Motion], path: str | PathLike[str]) -> None:
+    """Write a motion, or the people of one recording, as an ``.npz`` that needs no options."""
     if Path(path).suffix.lower() != ".npz":
         raise InputError(f"{path}: a motion is saved as .npz. Give the name that suffix.")
-    arrays: dict[str, Any] = {key: getattr(motion, key) for key in _KEYS}
-    with Path(path).open("wb") as file:
+    people = [motion] if isinstance(motion, Motion) else list(motion)
+    if len({(p.keypoints.shape, p.joint_names, p.fps, p.confidence is None) for p in people}) != 1:
+        raise InputError(f"{path}: one file holds people with the same frames, joints and rate.")
+    arrays: dict[str, Any] = {key: getattr(people[0], key) for key in _KEYS}
+    if len(people) > 1:
+        for key in ("keypoints", "confidence"):
+            if arrays[key] is not None:
+                arrays[key] = np.stack([getattr(person, key) for person in people])
+        arrays["person"] = [str(i) if p.person is None else p.person for i, p in enumerate(people)]
+    with atomic(Path(path)) as temporary, temporary.open("wb") as file:
         np.savez_compressed(file, **{k: v for k, v in arrays.items() if v is not None})
 
 
-def read_arrays(path: Path, options: Options) -> Capture:
+def read_arrays(path: Path, options: Options) -> list[Capture]:
     arrays = _load(path)
     people, confidence = _by_person(arrays, options)
-    present = [i for i, points in enumerate(people) if np.nan_to_num(points).any()]
-    person = present[choose([str(index) for index in present], options.person)]
-    points = people[person].astype(np.float32)
-    frames, joints, _ = points.shape
+    _, frames, joints, _ = people.shape
     if "joint_names" in arrays:
         names = arrays["joint_names"].ravel().tolist()
     else:
         names = options.names(LAYOUTS["coco17"].joints if joints == 17 else None, joints)
-        frames = np.flatnonzero(points.any(axis=(1, 2))).max(initial=0) + 1  # less zero padding
+        frames = np.flatnonzero(people.any(axis=(0, 2, 3))).max(initial=0) + 1  # less zero padding
     parents = arrays["parents"].ravel().tolist() if "parents" in arrays else None
     if parents is not None and (len(parents) != joints or max(parents) >= joints):
         raise InputError(f"parents must hold an index, or -1, for each of {joints} joints.")
-    return Capture(
-        blank_zeros(points[:frames], rooted=True),
-        names,
-        _scalar(arrays, "fps"),
-        _scalar(arrays, "units"),
-        None if confidence is None else confidence[person, :frames],
-        parents,
-    )
+    ids = arrays.get("person", np.arange(len(people))).ravel().astype(str).tolist()
+    if len(ids) != len(people):
+        raise InputError(f"person must hold an id for each of {len(people)} people.")
+    return [
+        Capture(
+            blank_zeros(points[:frames].astype(np.float32), rooted=True),
+            names,
+            _scalar(arrays, "fps"),
+            _scalar(arrays, "units"),
+            None if confidence is None else confidence[index, :frames],
+            parents,
+            ids[index] if len(ids) > 1 or "person" in arrays else None,
+        )
+        for index, points in enumerate(people)
+        if np.nan_to_num(points).any()
+    ]
 
 
 def _load(path: Path) -> dict[str, np.ndarray]:

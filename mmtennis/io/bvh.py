@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, check_size
-from mmtennis.io.people import one_subject
+from mmtennis.io.people import by_subject
 from mmtennis.io.text import Line, blocks, parse_cells, read_lines, spaced_numbers
 from mmtennis.utils.errors import InputError
 
@@ -24,7 +24,7 @@ class _Joint:
     channels: list[tuple[str, int]] = field(default_factory=list)  # (name, column)
 
 
-def read_bvh(path: Path, options: Options) -> Capture:
+def read_bvh(path: Path, options: Options) -> list[Capture]:
     lines = read_lines(path)
     joints, width = _hierarchy(lines)
     declared, frame_time = _setting(lines, "Frames"), _setting(lines, "Frame Time")
@@ -45,7 +45,7 @@ def read_bvh(path: Path, options: Options) -> Capture:
     fps = 1 / frame_time if frame_time > 0 else None
     parents = [joint.parent for joint in joints]
     recording = Capture(np.concatenate(parts), _names(joints), fps, parents=parents)
-    return one_subject(recording, options.person)
+    return by_subject(recording)
 
 
 def _statements(lines: Iterator[Line]) -> Iterator[tuple[int, list[str]]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
-from mmtennis.io.people import one_subject
+from mmtennis.io.people import by_subject
 from mmtennis.utils.errors import InputError
 
 BLOCK = 512
@@ -32,7 +32,7 @@ class _Encoding:
         return np.frombuffer(data, (">" if self.processor == MIPS else "<") + kind)
 
 
-def read_c3d(path: Path, options: Options) -> Capture:
+def read_c3d(path: Path, options: Options) -> list[Capture]:
     with path.open("rb") as file:
         header = file.read(BLOCK)
         file.seek(max(header[0] - 1, 0) * BLOCK)
@@ -73,7 +73,7 @@ def read_c3d(path: Path, options: Options) -> Capture:
             points = points[:-1]
     units = str(next(iter(parameters.get("POINT:UNITS", [])), ""))
     recording = Capture(points, _labels(parameters, markers), fps or None, units)
-    return one_subject(recording, options.person)
+    return by_subject(recording)
 
 
 def _parameters(section: bytes, encoding: _Encoding) -> Parameters:

@@ -3,28 +3,54 @@
 Readers raise ``InputError`` with the cause and the way out. ``load_motion`` adds the file's name.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mmtennis.skeletons import LayoutLike, get_layout
 from mmtennis.utils.errors import InputError
 
+MIN_CONFIDENCE = 0.2
 MAX_POSITIONS = 250_000_000  # frames times points: 17 hours of 39 markers at 100 Hz
 
 
 @dataclass(frozen=True)
 class Options:
-    """The arguments of ``load_motion`` that bear on how a file is read."""
+    """How to read a file: the keyword arguments of ``load_motion`` and ``load_people``.
 
-    fps: float | None
-    person: str | int | None
-    joint_names: Sequence[str] | None
-    layout: LayoutLike | None
-    dims: int | None
-    min_confidence: float
+    Attributes:
+        fps: Frames per second. Overrides the file.
+        default_fps: Frames per second for a file that stores none, as in a mixed folder.
+        units: The length unit, such as ``"mm"``. Overrides the file.
+        up: The up axis, such as ``"z"``. Left out, it is inferred later from the body.
+        person: A name or id, or else a place in the list of people, where 0 is the main player.
+        joint_names: A name for each joint, in the file's order.
+        layout: The layout whose order the joints follow, where the file does not name them.
+        dims: 2 or 3. Tells whether an array's third channel is a confidence or a coordinate.
+        joint_map: ``{layout joint: name in the file}``, which overrides the matching by name.
+        min_confidence: Keypoints that score less are missing. Below the default, pose estimators
+            mostly guess at joints that they cannot see.
+    """
+
+    fps: float | None = None
+    default_fps: float | None = None
+    units: str | None = None
+    up: str | None = None
+    person: str | int | None = None
+    joint_names: Sequence[str] | None = None
+    layout: LayoutLike | None = None
+    dims: int | None = None
+    joint_map: Mapping[str, str] | None = None
+    min_confidence: float = MIN_CONFIDENCE
+
+    def __post_init__(self) -> None:
+        if self.dims not in (None, 2, 3):
+            raise InputError(f"--dims must be 2 or 3, not {self.dims!r}.")
+        for fps in (self.fps, self.default_fps):
+            if fps is not None and not fps > 0:
+                raise InputError(f"--fps must be a positive number, not {fps}.")
 
     def trusts(self, confidence: np.ndarray) -> np.ndarray:
         """Which keypoints count as seen. A score of zero never does."""
@@ -46,7 +72,17 @@ class Options:
 
 @dataclass
 class Capture:
-    """What a file states. The fields are those of ``Motion``, but the rate may be unknown."""
+    """What a file states about one person. A reader returns a list, the main player first.
+
+    The fields are those of ``Motion``, but ``points`` has a row per record, not per even frame.
+
+    Attributes:
+        fps: The rate in the file's header, if any.
+        person: The file's own name or id for this person, if any.
+        times: Seconds for each row of the file, from any origin. They overrule ``fps``.
+        frames: The number of each row of the file, where frames may be skipped.
+        rows: Which of those rows ``points`` holds, if not all.
+    """
 
     points: np.ndarray
     names: Sequence[str]
@@ -54,6 +90,11 @@ class Capture:
     units: str | None = None
     confidence: np.ndarray | None = None
     parents: Sequence[int] | None = None
+    person: str | None = None
+    times: np.ndarray | None = None
+    frames: np.ndarray | None = None
+    rows: np.ndarray | None = None
+    inferred: dict[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -78,12 +119,6 @@ def check_size(frames: float, points: int) -> None:
         )
 
 
-def known_fps(fps: float | None) -> float:
-    if fps is None:
-        raise InputError("stores no frame rate. Give it with --fps.")
-    return fps
-
-
 def blank_zeros(points: np.ndarray, rooted: bool = False) -> np.ndarray:
     """Mark points at exactly the origin as missing, in place: trackers write that for lost ones.
 
@@ -94,23 +129,3 @@ def blank_zeros(points: np.ndarray, rooted: bool = False) -> np.ndarray:
         lost[:, still] = lost.all(axis=1, keepdims=True)
     points[lost] = np.nan
     return points
-
-
-def spread(values: np.ndarray, frames: np.ndarray) -> np.ndarray:
-    """Put each row of ``values`` at its frame number, leaving NaN in frames that were skipped."""
-    steps = np.diff(frames)
-    if (steps == 1).all():
-        return values
-    if (faults := ~(steps >= 1) | (steps != np.round(steps))).any():
-        at = faults.argmax()
-        raise InputError(
-            f"frame {frames[at + 1]:g} follows frame {frames[at]:g}. "
-            "Frames must count upwards, with one row each."
-        )
-    length = frames[-1] - frames[0] + 1
-    if length > 100 * len(frames) + 10_000:
-        raise InputError(f"holds only {len(frames)} of {length:,.0f} frames. Check their numbers.")
-    check_size(length, values[0].size // 3)
-    result = np.full((int(length), *values.shape[1:]), np.nan, np.float32)
-    result[(frames - frames[0]).astype(int)] = values
-    return result

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from mmtennis.io.capture import Capture, Options, blank_zeros, spread
-from mmtennis.io.people import choose, one_subject
+from mmtennis.io.capture import Capture, Options, blank_zeros
+from mmtennis.io.people import by_id, by_subject
 from mmtennis.io.tables import Table
 from mmtennis.skeletons.names import normalise
 from mmtennis.utils.errors import InputError
@@ -47,7 +47,7 @@ def _joints(header: list[str]) -> dict[str, dict[str, int]]:
     return {joint: found for joint, found in joints.items() if "x" in found and "y" in found}
 
 
-def read_columns(table: Table, options: Options) -> Capture | None:
+def read_columns(table: Table, options: Options) -> list[Capture] | None:
     """Read a plain table, or return None if no row near the top names joint coordinates."""
     line, header = max(table.head(), key=lambda row: len(_joints(row[1])), default=(0, []))
     if not (joints := _joints(header)):
@@ -68,23 +68,15 @@ def read_columns(table: Table, options: Options) -> Capture | None:
     columns = coordinates + [found["c"] for found in joints.values() if "c" in found]
     numbers = table.numbers(columns + list(keys.values()), len(header), line)
 
-    if "person" in keys:
-        people = numbers[:, len(columns) + list(keys).index("person")]
-        ids = np.unique(people[np.isfinite(people)])
-        numbers = numbers[people == ids[choose([f"{id_:g}" for id_ in ids], options.person)]]
     key_values = dict(zip(keys, numbers[:, len(columns) :].T, strict=True))
     for key, column in key_values.items():
-        if not np.isfinite(column).all():
+        if key != "person" and not np.isfinite(column).all():
             row = np.isfinite(column).argmin() + 1
             raise InputError(f"row {row} below the header has no {key}. Fill it in, or delete it.")
-    frames, fps = key_values.get("frame"), None
-    if "time" in keys and len(numbers) > 1 and (frames is None or options.fps is None):
-        seconds = key_values["time"] / (1000 if units[keys["time"]] == "ms" else 1)
-        frames = _frames_at(seconds) if frames is None else frames
-        fps = float((frames[-1] - frames[0]) / (seconds[-1] - seconds[0]))
+    frames, times = key_values.get("frame"), key_values.get("time")
+    if times is not None and units[keys["time"]] == "ms":
+        times = times / 1000
     values = numbers[:, : len(columns)].astype(np.float32)
-    if frames is not None:
-        values = spread(values, frames)
 
     points = values[:, : len(coordinates)].reshape(len(values), len(joints), len(axes))
     confidence = None
@@ -95,18 +87,7 @@ def read_columns(table: Table, options: Options) -> Capture | None:
     if len(stated - {""}) > 1:
         raise InputError(f"mixes the units {' and '.join(sorted(stated - {''}))}. Use one.")
     points = blank_zeros(points, rooted=True)
-    recording = Capture(points, list(joints), fps, max(stated), confidence)
-    return one_subject(recording, None if "person" in keys else options.person)
-
-
-def _frames_at(seconds: np.ndarray) -> np.ndarray:
-    """Frame numbers for time stamps that may be rounded, jitter or skip."""
-    steps = np.diff(seconds)
-    if (faults := ~(steps > 0)).any():
-        at = faults.argmax()
-        raise InputError(
-            f"the time {seconds[at + 1]:g} follows {seconds[at]:g}. Times must rise, with one row "
-            "each. Add a frame column, or a person column if there are several people."
-        )
-    period = steps[steps <= 1.6 * np.quantile(steps, 0.5, method="lower")].mean()
-    return np.cumsum([0, *np.maximum(np.round(steps / period), 1)])
+    recording = Capture(
+        points, list(joints), None, max(stated), confidence, times=times, frames=frames
+    )
+    return by_id(recording, key_values["person"]) if "person" in keys else by_subject(recording)

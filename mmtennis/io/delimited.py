@@ -10,7 +10,7 @@ from mmtennis.io.thetis import is_thetis, read_thetis
 from mmtennis.utils.errors import InputError
 
 
-def read_delimited(path: Path, options: Options) -> Capture:
+def read_delimited(path: Path, options: Options) -> list[Capture]:
     if is_thetis(path):
         return read_thetis(path, options)
     table = Table(path)

@@ -1,22 +1,26 @@
 """Pick the reader for a file, and apply the user's options to what it returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from mmtennis.io.arrays import read_arrays
 from mmtennis.io.bvh import read_bvh
 from mmtennis.io.c3d import read_c3d
-from mmtennis.io.capture import Capture, Options, known_fps, naming
+from mmtennis.io.capture import Capture, Options, naming
+from mmtennis.io.clock import Clock, read_clock
 from mmtennis.io.delimited import read_delimited
+from mmtennis.io.people import choose
 from mmtennis.io.poses import is_frame_folder, read_poses
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
-from mmtennis.skeletons import LayoutLike
 from mmtennis.utils.errors import InputError
 
-_READERS: dict[str, Callable[[Path, Options], Capture]] = {
+_READERS: dict[str, Callable[[Path, Options], list[Capture]]] = {
     ".bvh": read_bvh,
     ".c3d": read_c3d,
     ".json": read_poses,
@@ -24,72 +28,114 @@ _READERS: dict[str, Callable[[Path, Options], Capture]] = {
     **dict.fromkeys((".npy", ".npz"), read_arrays),
 }
 SUFFIXES = tuple(_READERS)
-MIN_CONFIDENCE = 0.2
+MOST_LISTED = 20
 
 
-def load_motion(
-    path: str | PathLike[str],
-    *,
-    fps: float | None = None,
-    units: str | None = None,
-    up: str | None = None,
-    person: str | int | None = None,
-    joint_names: Sequence[str] | None = None,
-    layout: LayoutLike | None = None,
-    dims: int | None = None,
-    joint_map: Mapping[str, str] | None = None,
-    min_confidence: float = MIN_CONFIDENCE,
-) -> Motion:
-    """Read one person's motion from a file, or from a folder with one JSON file per frame.
+def load_motion(path: str | PathLike[str], **options: Any) -> Motion:
+    """Read one person's motion from a file, or from a folder with one file per frame.
 
     Args:
         path: The recording. Its suffix tells the format.
-        fps: Frames per second. Overrides the file, and is needed where that stores none.
-        units: The length unit, such as ``"mm"``. Overrides the file.
-        up: The up axis, such as ``"z"``. Left out, it is inferred later from the body.
-        person: A name or an index, needed where the file holds several people.
-        joint_names: A name for each joint, in the file's order.
-        layout: The layout whose order the joints follow, where the file does not name them.
-        dims: 2 or 3. Tells whether an array's third channel is a confidence or a coordinate.
-        joint_map: ``{layout joint: name in the file}``, which overrides the matching by name.
-        min_confidence: Keypoints that score less are missing. Below the default, pose estimators
-            mostly guess at joints that they cannot see.
+        options: See :class:`Options`. ``person`` is needed where the file holds several people.
 
     Raises:
         InputError: The file cannot be used. The message gives the cause and the way out.
     """
-    options = Options(fps, person, joint_names, layout, dims, min_confidence)
+    return _load(path, options, only_one=True)[0]
+
+
+def load_people(path: str | PathLike[str], **options: Any) -> list[Motion]:
+    """Read everyone in a recording, the main player first, or only ``person`` if that is given.
+
+    All share the file's clock, and are NaN while out of view. Where there are several, each has an
+    id in ``Motion.person``: the file's own, or else their place in this list.
+    """
+    return _load(path, options, only_one=False)
+
+
+def _load(path: str | PathLike[str], given: dict[str, Any], only_one: bool) -> list[Motion]:
     with naming(path), np.errstate(all="ignore"):  # Motion refuses what overflowed
-        if dims not in (None, 2, 3):
-            raise InputError(f"--dims must be 2 or 3, not {dims!r}.")
-        if fps is not None and not fps > 0:
-            raise InputError(f"--fps must be a positive number, not {fps}.")
-        recording = _read(Path(path), options)
-        points, confidence = recording.points, recording.confidence
-        if dims not in (None, points.shape[-1]):
-            raise InputError(f"holds {points.shape[-1]}D positions. Leave out --dims {dims}.")
-        missing = np.isnan(points).any(axis=-1)
-        if confidence is not None:  # a keypoint without a score is trusted
-            confidence = np.where(np.isfinite(confidence), confidence, ~missing).astype(np.float32)
-            missing |= ~options.trusts(confidence)
-        points[missing] = np.nan
-        if fps is None:
-            fps = _tidy(known_fps(recording.fps))
-    stated = (recording.units or "").lower()
-    return Motion(
-        points,
-        recording.names if joint_names is None else joint_names,
-        fps,
-        units or (stated if stated in METRES_PER_UNIT else None),
-        up,
-        confidence,
-        recording.parents,
-        dict(joint_map or {}),
-        str(path),
+        options = Options(**given)
+        if not (people := _read(Path(path), options)):
+            raise InputError(
+                "nobody is tracked in it. Check the export, or lower --min-confidence."
+            )
+        clock = read_clock(people[0], options)
+        if len(people) > 1:
+            _number(people)
+        if options.person is not None or (only_one and len(people) > 1):
+            people = [_pick(people, options.person, clock)]
+        placed = [_place(person, clock, options) for person in people]
+    return [_motion(person, options, str(path)) for person in placed]
+
+
+def _number(people: list[Capture]) -> None:
+    """Give those without an id their place in the list, or the next free number."""
+    taken = {person.person for person in people}
+    for place, person in enumerate(people):
+        if person.person is None:
+            person.person = next(str(n) for n in count(place) if str(n) not in taken)
+            taken.add(person.person)
+
+
+def _pick(people: list[Capture], wanted: str | int | None, clock: Clock) -> Capture:
+    if (index := choose([person.person or "" for person in people], wanted)) is not None:
+        return people[index]
+    listed = "; ".join(_describe(person, clock) for person in people[:MOST_LISTED])
+    cause = f"holds {len(people)} people" if wanted is None else f"has no person {wanted!r}"
+    raise InputError(f"{cause}. Pick one with --person: {listed}.")
+
+
+def _describe(person: Capture, clock: Clock) -> str:
+    """The id, with when and where that person is seen."""
+    seen = np.isfinite(person.points).all(axis=-1)
+    if not len(rows := np.flatnonzero(seen.any(axis=1))):
+        return person.person or "0"
+    frames = clock.frames if person.rows is None else clock.frames[person.rows]
+    start, end = frames[rows[[0, -1]]] / clock.fps
+    x, y = np.median(person.points[seen], axis=0)[:2]
+    return f"{person.person or 0} ({start:.1f}-{end:.1f} s, around x={x:.4g} y={y:.4g})"
+
+
+def _place(person: Capture, clock: Clock, options: Options) -> Capture:
+    """Blank the points that are not to be trusted, and put the rest on the clock."""
+    points, confidence = person.points, person.confidence
+    if options.dims not in (None, points.shape[-1]):
+        raise InputError(f"holds {points.shape[-1]}D positions. Leave out --dims {options.dims}.")
+    missing = np.isnan(points).any(axis=-1)
+    if confidence is not None:  # a keypoint without a score is trusted
+        confidence = np.where(np.isfinite(confidence), confidence, ~missing).astype(np.float32)
+        missing |= ~options.trusts(confidence)
+        confidence = np.nan_to_num(clock.place(confidence, person.rows))
+    points[missing] = np.nan
+    return replace(
+        person,
+        points=clock.place(points, person.rows),
+        confidence=confidence,
+        fps=clock.fps,
+        inferred=clock.inferred | person.inferred,
     )
 
 
-def _read(path: Path, options: Options) -> Capture:
+def _motion(person: Capture, options: Options, source: str) -> Motion:
+    stated = (person.units or "").lower()
+    assert person.fps  # set with the clock
+    return Motion(
+        person.points,
+        person.names if options.joint_names is None else options.joint_names,
+        person.fps,
+        options.units or (stated if stated in METRES_PER_UNIT else None),
+        options.up,
+        person.confidence,
+        person.parents,
+        dict(options.joint_map or {}),
+        source,
+        person=person.person,
+        inferred=person.inferred,
+    )
+
+
+def _read(path: Path, options: Options) -> list[Capture]:
     if path.is_dir():
         if not is_frame_folder(path):
             raise InputError("is a folder, but not of one JSON file per frame. Name a file in it.")
@@ -99,9 +145,3 @@ def _read(path: Path, options: Options) -> Capture:
     if not (reader := _READERS.get(path.suffix.lower())):
         raise InputError(f"has no known suffix. Convert it to one of {', '.join(SUFFIXES)}.")
     return reader(path, options)
-
-
-def _tidy(fps: float) -> float:
-    """Undo the rounding of a frame time: 0.008333 s means 120 Hz. NTSC's 29.97 stays."""
-    whole = float(np.round(fps))
-    return whole if abs(fps - whole) < 5e-4 * fps else float(fps)

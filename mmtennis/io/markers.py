@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from mmtennis.io.capture import Capture, Options, blank_zeros, spread
-from mmtennis.io.people import one_subject
+from mmtennis.io.capture import Capture, Options, blank_zeros
+from mmtennis.io.people import by_subject
 from mmtennis.io.tables import Row, Table
 from mmtennis.io.text import parse_cells
 from mmtennis.skeletons.names import normalise
@@ -20,7 +20,7 @@ def _first_cells(rows: list[Row]) -> list[str]:
     return [normalise(cells[0]) for _, cells in rows]
 
 
-def read_trc(table: Table, options: Options) -> Capture | None:
+def read_trc(table: Table, options: Options) -> list[Capture] | None:
     """Read a TRC table, or return None for another kind. Trimmed files keep their old NumFrames."""
     rows = table.head()
     if "datarate" not in (firsts := _first_cells(rows)):
@@ -39,11 +39,11 @@ def read_trc(table: Table, options: Options) -> Capture | None:
     numbers = table.numbers([0, *range(2, width)], width, axes_line if has_axes else names_line)
     points = blank_zeros(numbers[:, 1:].astype(np.float32).reshape(len(numbers), -1, 3))
     units = dict(zip(map(normalise, keys), values, strict=False)).get("units")
-    recording = Capture(spread(points, numbers[:, 0]), names, _rate(rate_line, values), units)
-    return one_subject(recording, options.person)
+    recording = Capture(points, names, _rate(rate_line, values), units, frames=numbers[:, 0])
+    return by_subject(recording)
 
 
-def read_vicon(table: Table, options: Options) -> Capture | None:
+def read_vicon(table: Table, options: Options) -> list[Capture] | None:
     """Read the trajectories of a Vicon file, or else its model outputs; None if it has neither."""
     worded = (line for line in table.lines() if line[1].lstrip('" ')[:1].isalpha())
     split = ((number, table.cells(number, line)) for number, line in worded)
@@ -82,8 +82,8 @@ def read_vicon(table: Table, options: Options) -> Capture | None:
         points = np.concatenate([points, *_segment_ends(triples[:, len(markers) :])], axis=1)
         names += [name + end for end in "OP" for name in segments.values()]
     unit = units[next(iter(markers))] if markers else units[next(iter(segments)) + 3]
-    recording = Capture(spread(points, numbers[:, 0]), names, _rate(*rows[0]), unit)
-    return one_subject(recording, options.person)
+    recording = Capture(points, names, _rate(*rows[0]), unit, frames=numbers[:, 0])
+    return by_subject(recording)
 
 
 def _rate(number: int, cells: list[str]) -> float | None:

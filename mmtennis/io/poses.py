@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.io.capture import Capture, Options, check_size, known_fps, naming, spread
-from mmtennis.io.people import choose
+from mmtennis.io.capture import Capture, Options, naming
 from mmtennis.io.tracking import Detection, follow
 from mmtennis.skeletons import LAYOUTS
 from mmtennis.utils.errors import InputError
@@ -48,8 +47,8 @@ def is_frame_folder(folder: Path) -> bool:
     return False
 
 
-def read_poses(path: Path, options: Options) -> Capture:
-    fps = known_fps(options.fps)
+def read_poses(path: Path, options: Options) -> list[Capture]:
+    fps = options.fps or options.default_fps or 30
     try:
         data = None if path.is_dir() else _load(path)
         frames = list(_folder_frames(path) if path.is_dir() else _video_frames(data))
@@ -64,17 +63,22 @@ def read_poses(path: Path, options: Options) -> Capture:
 
     numbers = np.array([number for number, _ in frames])
     tracks = follow([(number / fps, people) for number, people in frames], options)
-    notes = [track.describe(frames[0][0] / fps) for track in tracks]
-    track = tracks[choose([""] * len(tracks), options.person, notes)]
-    joints, channels = track.poses[0].shape
-    check_size(len(frames), joints)
-    poses = np.full((len(frames), joints, channels), np.nan, np.float32)
-    poses[track.rows] = track.poses
-    poses = spread(poses, numbers)
-    usual = _USUAL_JOINTS.get(joints) if channels == 3 else None  # 3D models differ in their order
-    return Capture(
-        poses[..., :-1], names or options.names(usual, joints), None, None, poses[..., -1]
-    )
+    captures = []
+    for track in tracks:
+        poses = np.array(track.poses, np.float32)
+        _, joints, channels = poses.shape
+        usual = _USUAL_JOINTS.get(joints) if channels == 3 else None
+        captures.append(
+            Capture(
+                poses[..., :-1],
+                names or options.names(usual, joints),
+                confidence=poses[..., -1],
+                person=str(track.identity) if track.identity >= 0 else None,
+                frames=numbers,
+                rows=np.array(track.rows),
+            )
+        )
+    return captures
 
 
 def _load(path: Path) -> Any:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros
-from mmtennis.io.people import one_subject
 from mmtennis.io.text import Line, blocks, read_lines, spaced_numbers
 from mmtennis.utils.errors import InputError
 
@@ -24,10 +23,10 @@ def is_thetis(path: Path) -> bool:
     return _starts_frame(next(read_lines(path), (0, ""))[1])
 
 
-def read_thetis(path: Path, options: Options) -> Capture:
+def read_thetis(path: Path, options: Options) -> list[Capture]:
     parts = [spaced_numbers(block, 3) for block in blocks(_joint_lines(path))]
     points = blank_zeros(np.concatenate(parts).reshape(-1, len(JOINTS), 3))
-    return one_subject(Capture(points, JOINTS, KINECT_FPS, "mm"), options.person)
+    return [Capture(points, JOINTS, KINECT_FPS, "mm")]
 
 
 def _joint_lines(path: Path) -> Iterator[Line]:

@@ -35,13 +35,6 @@ class Track:
     poses: list[np.ndarray] = field(default_factory=list)
     sizes: list[float] = field(default_factory=list)
 
-    def describe(self, origin: float) -> str:
-        x, y = np.nanmean(self.last, axis=0)[:2]
-        return (
-            f"{self.start - origin:.1f}-{self.end - origin:.1f} s, "
-            f"size {np.median(self.sizes):.4g}, last at x={x:.4g} y={y:.4g}"
-        )
-
 
 def follow(frames: Sequence[tuple[float, list[Detection]]], options: Options) -> list[Track]:
     """The people in (time, detections) pairs. The largest and longest seen comes first."""
@@ -77,7 +70,7 @@ def follow(frames: Sequence[tuple[float, list[Detection]]], options: Options) ->
             track.poses.append(detections[index].points)
             track.sizes.append(float(sizes[column]))
     longest = max((len(track.rows) for track in tracks), default=0)
-    enough = min(FLEETING * (options.fps or 0), longest / 3)
+    enough = min(FLEETING * (options.fps or options.default_fps or 0), longest / 3)
     lasting = [track for track in tracks if len(track.rows) >= enough]
     return sorted(lasting, key=lambda track: -sum(track.sizes))
 

@@ -69,7 +69,7 @@ def test_several_people(tmp_path):
     points, scores, path = random(3, 4, 2, 2), random(3, 4, 2), tmp_path / "a.npz"
     points[0] = 0
     np.savez(path, keypoints=points, confidence=scores, joint_names=["a", "b"], fps=25)
-    with pytest.raises(InputError, match="--person: 1; 2"):
+    with pytest.raises(InputError, match="--person: 1 .*; 2 "):
         load_motion(path)
     motion = load_motion(path, person=2, fps=50, units="m", up="z")
     np.testing.assert_array_equal(motion.keypoints, points[2])
