@@ -5,7 +5,7 @@ Readers raise ``InputError`` with the cause and the way out. ``load_motion`` add
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class Options:
         joint_names: A name for each joint, in the file's order.
         layout: The layout whose order the joints follow, where the file does not name them.
         dims: 2 or 3. Tells whether an array's third channel is a confidence or a coordinate.
+            2 drops the depth of any other file.
         joint_map: ``{layout joint: name in the file}``, which overrides the matching by name.
         min_confidence: Keypoints that score less are missing. Below the default, pose estimators
             mostly guess at joints that they cannot see.
@@ -94,7 +95,7 @@ class Capture:
     times: np.ndarray | None = None
     frames: np.ndarray | None = None
     rows: np.ndarray | None = None
-    inferred: dict[str, str] = field(default_factory=dict)
+    inferred: tuple[str, ...] = ()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Put a file's rows on an even clock, by their time stamps or their frame numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,11 +18,11 @@ NEIGHBOURS = 9  # the steps that tell the rate at one moment
 @dataclass(frozen=True)
 class Clock:
     """``frames`` tells where each row falls among frames at ``fps``: whole numbers, or fractions
-    if the rows came unevenly. ``inferred`` notes what was decided on the way."""
+    if the rows came unevenly. ``inferred`` names the rate if it was not plainly stated."""
 
     frames: np.ndarray
     fps: float
-    inferred: dict[str, str] = field(default_factory=dict)
+    inferred: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return int(self.frames[-1] + 1e-3) + 1
@@ -48,17 +48,12 @@ def read_clock(capture: Capture, options: Options) -> Clock:
     """The rate is the user's ``fps``, or else the stamps', the header's or ``default_fps``."""
     if capture.times is not None and len(capture.times) > 1:
         return _stamped_clock(capture.times, capture.frames, capture.fps, options.fps)
+    numbers = np.arange(len(capture.points)) if capture.frames is None else capture.frames
+    frames = _counted(numbers)
     fps = options.fps or (capture.fps and _tidy(capture.fps)) or options.default_fps
     if not fps:
         raise InputError("stores no frame rate. Give it with --fps.")
-    numbers = np.arange(len(capture.points)) if capture.frames is None else capture.frames
-    return Clock(_counted(numbers), fps, _overridden(capture.fps, fps))
-
-
-def _overridden(own: float | None, fps: float) -> dict[str, str]:
-    if not own or abs(own / fps - 1) < 0.01:
-        return {}
-    return {"fps": f"{fps:g} as given, in place of the file's {own:.4g}"}
+    return Clock(frames, fps)
 
 
 def _counted(numbers: np.ndarray) -> np.ndarray:
@@ -90,14 +85,14 @@ def _stamped_clock(
                 "with one row each. Add a person column if there are several people."
             )
         clock = _uneven_clock(seconds)
-    fps, inferred = clock.fps, dict(clock.inferred)
+    fps, inferred = clock.fps, clock.inferred
     if stated and abs(stated / fps - 1) * seconds[-1] <= rounding + 1 / fps:
         fps = _tidy(stated)  # the same rate, and more exact than rounded stamps
-    elif stated and not inferred:
-        inferred["fps"] = f"{fps:.4g} by the time stamps, although the header says {stated:g}"
+    elif stated:
+        inferred = ("fps",)
     # No single rate is right for an uneven recording, so one that it does reach changes nothing.
     if given and not (clock.inferred and 0.9 / np.quantile(steps, 0.9) <= given <= 1.1 * fps):
-        fps, inferred = given, _overridden(fps, given)
+        fps, inferred = given, ()
     return Clock(clock.frames, fps, inferred)
 
 
@@ -138,10 +133,9 @@ def _local_steps(steps: np.ndarray) -> np.ndarray:
 
 def _uneven_clock(seconds: np.ndarray) -> Clock:
     """Frames at the highest rate that the recording keeps up, so that no detail is lost."""
-    slow, fast = 1 / np.quantile(_local_steps(np.diff(seconds)), [0.95, 0.05])
-    fps = float(np.clip(np.round(fast), 1, FPS_RANGE[1] + 1))
-    note = f"uneven time stamps ({slow:.0f} to {fast:.0f} a second), resampled to {fps:g}"
-    return Clock(seconds * fps, fps, {"fps": note})
+    fastest = 1 / np.quantile(_local_steps(np.diff(seconds)), 0.05)
+    fps = float(np.clip(np.round(fastest), 1, FPS_RANGE[1] + 1))
+    return Clock(seconds * fps, fps, ("fps",))
 
 
 def _interpolate(values: np.ndarray, frames: np.ndarray, length: int) -> np.ndarray:

@@ -99,7 +99,7 @@ def _describe(person: Capture, clock: Clock) -> str:
 
 def _place(person: Capture, clock: Clock, options: Options) -> Capture:
     """Blank the points that are not to be trusted, and put the rest on the clock."""
-    points, confidence = person.points, person.confidence
+    points, confidence = person.points[..., : options.dims], person.confidence
     if options.dims not in (None, points.shape[-1]):
         raise InputError(f"holds {points.shape[-1]}D positions. Leave out --dims {options.dims}.")
     missing = np.isnan(points).any(axis=-1)
@@ -113,7 +113,7 @@ def _place(person: Capture, clock: Clock, options: Options) -> Capture:
         points=clock.place(points, person.rows),
         confidence=confidence,
         fps=clock.fps,
-        inferred=clock.inferred | person.inferred,
+        inferred=clock.inferred + person.inferred,
     )
 
 

@@ -13,7 +13,8 @@ from mmtennis.utils.errors import InputError
 Weights = dict[int, float]  # point index -> share; empty for a joint that is not there
 
 _BUILT_IN = {joint for layout in LAYOUTS.values() for joint in layout.joints}
-_REQUIRED = {f"{side}_{part}" for side in SIDES for part in LIMB_JOINTS} | {"racket"}
+# Legs are often out of frame, and a stroke can be told without them.
+_REQUIRED = {f"{side}_{part}" for side in SIDES for part in LIMB_JOINTS[:4]} | {"racket"}
 
 
 class _Points:
@@ -156,10 +157,14 @@ def match_joints(
         )
     matcher = _Matcher(_Points(names, parents, absent), layout, joint_map)
     weights = [matcher.weights(joint) for joint in layout.joints]
+    # A joint of the body that is named but never seen was lost, which is no fault of the names.
+    named = _Matcher(_Points(names, parents, set()), layout, joint_map) if absent else matcher
     lacking = [
         joint
         for joint, found in zip(layout.joints, weights, strict=True)
-        if not found and (joint in _REQUIRED or not matcher.built_in)
+        if not found
+        and (joint in _REQUIRED or not matcher.built_in)
+        and (joint == "racket" or not named.weights(joint))
     ]
     if lacking:
         seen = [name for index, name in enumerate(names) if index not in absent]

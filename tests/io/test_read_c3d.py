@@ -89,7 +89,7 @@ def test_subjects_are_chosen_and_props_stay(tmp_path):
     names = [f"{who}:{m}" for who in ("Ann", "Bo") for m in ("LSHO", "RSHO", "LKNE", "RKNE")]
     names.append("Racket:RH1")
     path = write(tmp_path / "a.c3d", np.ones((2, 9, 3)) * np.arange(1, 10)[:, None], names)
-    with pytest.raises(InputError, match=r"holds 2 people. Pick one with --person: Ann; Bo"):
+    with pytest.raises(InputError, match=r"holds 2 people. Pick one with --person: Ann .*; Bo"):
         load_motion(path)
     with pytest.raises(InputError, match="no person 'Racket'"):
         load_motion(path, person="Racket")
