@@ -2,14 +2,19 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+_TOO_ROUGH = "its error is about as large as the differences between players."
 REASONS = {
-    "side": "Which way round the athlete is (in tennis, the racket hand) is not known.",
-    "lost": "A joint that it needs was not tracked at that moment.",
-    "untracked": "The recording does not hold the point that it needs.",
+    "flat": f"One camera's picture has no depth, so it cannot be seen or {_TOO_ROUGH}",
+    "estimated": f"The joints come from a depth camera or a pose estimator, so {_TOO_ROUGH}",
+    "rate": f"The frame rate is so low that {_TOO_ROUGH}",
+    "inapplicable": "It does not apply to this type.",
+    "absent": "The recording does not track the point that it needs, such as the racket.",
     "units": "The recording's unit of length is not known. Give it with --units.",
-    "flat": "From one camera's picture, its error is as large as the differences between players.",
-    "estimated": "From estimated joints, its error is as large as the differences between players.",
-    "rate": "At this frame rate, its error is as large as the differences between players.",
+    "side": "The racket hand, or which way round the athlete is, is not known. Give it.",
+    "lost": "A joint that it needs was not tracked then, or the recording cuts the movement off.",
+    "unclear": "The movement has no clear peak near that moment.",
     "implausible": "The tracking gave a value that no person reaches.",
 }
 """Why a measure is empty. ``Event.empty`` holds these keys."""
@@ -23,6 +28,7 @@ class Measure:
         key: Its name in ``Event.measures`` and in result files.
         sentence: What it is, for a layperson.
         decimals: How many are worth showing.
+        limits: What a person can reach. A value outside is a fault of tracking, and is left out.
     """
 
     key: str
@@ -30,6 +36,7 @@ class Measure:
     unit: str
     sentence: str
     decimals: int
+    limits: tuple[float, float] = (-np.inf, np.inf)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,15 @@ class Phase:
     key: str
     title: str
     sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A quantity to plot over a whole recording: ``values`` (T,), with NaN where it is unknown."""
+
+    title: str
+    unit: str
+    values: np.ndarray
 
 
 @dataclass(frozen=True)

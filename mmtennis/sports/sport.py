@@ -9,7 +9,7 @@ from mmtennis.motion import Motion
 from mmtennis.motion.take import Take
 from mmtennis.skeletons import Layout
 from mmtennis.sports.events import Event
-from mmtennis.sports.measures import Measure, Phase, Reference
+from mmtennis.sports.measures import Curve, Measure, Phase, Reference
 from mmtennis.utils.errors import InputError
 
 
@@ -51,6 +51,7 @@ class Sport:
             first frame and the athlete's side, to the sport's own kind of events.
         measures: What that puts into ``Event.measures``, and ``phases`` into ``Event.phases``.
         reference: Returns the measures of other athletes, to compare with.
+        curve: From that motion and the side, what to plot along the recording.
     """
 
     name: str
@@ -66,6 +67,7 @@ class Sport:
     measures: tuple[Measure, ...] = field(default=(), repr=False)
     phases: tuple[Phase, ...] = field(default=(), repr=False)
     reference: Callable[[], Reference | None] = field(default=lambda: None, repr=False)
+    curve: Callable[[Motion, str | None], Curve | None] = field(default=lambda *_: None, repr=False)
 
     def check_side(self, side: str | None) -> None:
         if side not in (None, *self.sides):

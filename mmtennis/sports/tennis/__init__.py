@@ -3,6 +3,8 @@
 from mmtennis.sports.sport import Sport
 from mmtennis.sports.tennis.labels import NO_STROKE
 from mmtennis.sports.tennis.measures import MEASURES, PHASES
+from mmtennis.sports.tennis.reference import reference
+from mmtennis.sports.tennis.speeds import wrist_curve
 from mmtennis.sports.tennis.stroke import Stroke, measure_strokes
 from mmtennis.sports.tennis.swings import WRIST_SPEED
 
@@ -17,6 +19,8 @@ TENNIS = Sport(
     measure=measure_strokes,
     measures=MEASURES,
     phases=PHASES,
+    reference=reference,
+    curve=wrist_curve,
 )
 
 __all__ = ["TENNIS", "Stroke"]
