@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mmtennis.motion.footage import Footage
 from mmtennis.skeletons import LayoutLike, get_layout
 from mmtennis.utils.errors import InputError
 
@@ -96,6 +97,7 @@ class Capture:
     frames: np.ndarray | None = None
     rows: np.ndarray | None = None
     inferred: tuple[str, ...] = ()
+    footage: Footage | None = None
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from mmtennis.io.clock import Clock, read_clock
 from mmtennis.io.delimited import read_delimited
 from mmtennis.io.people import choose
 from mmtennis.io.poses import is_frame_folder, read_poses
+from mmtennis.io.video import VIDEO_SUFFIXES, read_video
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
 from mmtennis.utils.errors import InputError
 
@@ -26,6 +27,7 @@ _READERS: dict[str, Callable[[Path, Options], list[Capture]]] = {
     ".json": read_poses,
     **dict.fromkeys((".csv", ".trc", ".tsv", ".txt"), read_delimited),
     **dict.fromkeys((".npy", ".npz"), read_arrays),
+    **dict.fromkeys(VIDEO_SUFFIXES, read_video),
 }
 SUFFIXES = tuple(_READERS)
 MOST_LISTED = 20
@@ -63,6 +65,8 @@ def _load(path: str | PathLike[str], given: dict[str, Any], only_one: bool) -> l
         clock = read_clock(people[0], options)
         if len(people) > 1:
             _number(people)
+        if only_one and options.person is None and people[0].footage:
+            del people[1:]  # in a video, the main player is known by their strokes
         if options.person is not None or (only_one and len(people) > 1):
             people = [_pick(people, options.person, clock)]
         placed = [_place(person, clock, options) for person in people]
@@ -132,6 +136,7 @@ def _motion(person: Capture, options: Options, source: str) -> Motion:
         source,
         person=person.person,
         inferred=person.inferred,
+        footage=person.footage,
     )
 
 

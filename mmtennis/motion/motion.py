@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from mmtennis.motion.footage import Footage
 from mmtennis.utils.errors import InputError
 
 METRES_PER_UNIT = {"mm": 0.001, "cm": 0.01, "dm": 0.1, "m": 1.0, "in": 0.0254, "ft": 0.3048}
@@ -32,6 +33,7 @@ class Motion:
         inferred: What was settled from the data, since nobody stated it or the file stated it
             wrongly. Each is an option's name, such as ``layout``, ``dims``, ``fps`` or ``units``,
             or ``left_handed_axes``.
+        footage: The video in which these poses were estimated, if any.
     """
 
     keypoints: np.ndarray
@@ -45,6 +47,7 @@ class Motion:
     source: str = "motion"
     person: str | None = None
     inferred: tuple[str, ...] = ()
+    footage: Footage | None = None
 
     def __post_init__(self) -> None:
         with np.errstate(over="ignore"):  # too large for float32 is refused below, as infinite
