@@ -1,4 +1,4 @@
-_base_ = ["ffgcan_s_tennis_mocap.py"]
+_base_ = ["_base_/models/ffgcan_s.py", "_base_/recipe_four_strokes.py"]
 train_dataloader = val_dataloader = test_dataloader = dict(
     dataset=dict(type="Tennis3DDataset", clip=dict(layout="body15_racket"))
 )

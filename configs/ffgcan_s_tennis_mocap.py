@@ -1,7 +1,2 @@
-_base_ = ["_base_/models/ffgcan_s.py", "_base_/recipe.py"]
-train_dataloader = val_dataloader = test_dataloader = dict(
-    dataset=dict(
-        type="TennisMoCapDataset",
-        classes=["forehand", "backhand", "forehand_volley", "backhand_volley"],
-    )
-)
+_base_ = ["_base_/models/ffgcan_s.py", "_base_/recipe_four_strokes.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="TennisMoCapDataset"))

@@ -1,16 +1,10 @@
-# The FSD-30 pipeline on 3D Lutz jumps, with the network narrowed to suit 231 clips.
-_base_ = ["stgcn_tetam_fsd30.py"]
-
-_dataset = dict(
-    type="LutzDataset",
-    split=dict(val=0.15, test=0.15),
-    clip=dict(layout="body15", dims=3, confidence=False, frames=32),
-)
-train_dataloader = dict(num_workers=0, dataset=_dataset)
-val_dataloader = test_dataloader = dict(dataset=_dataset)
+# The TE-TAM paper's recipe on 3D Lutz jumps, with the network narrowed to suit 231 clips.
+_base_ = ["_base_/datasets/lutz.py", "_base_/recipe_skating.py"]
 model = dict(
     backbone=dict(
-        graph_cfg=dict(layout="body15"),
+        type="AttentiveSTGCN",
+        graph_cfg=dict(layout="body15", mode="stgcn_spatial"),
+        attention=dict(type="TETAM"),
         num_frames=32,
         base_channels=32,
         num_stages=4,

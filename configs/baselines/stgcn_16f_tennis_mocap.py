@@ -1,8 +1,2 @@
-# MMAction2's ST-GCN at full width, under our recipe.
-_base_ = ["../ffgcan_s_tennis_mocap.py"]
-model = dict(
-    backbone=dict(
-        _delete_=True, type="AttentiveSTGCN", graph_cfg=dict(layout="body15", mode="stgcn_spatial")
-    ),
-    cls_head=dict(in_channels=256),
-)
+_base_ = ["../_base_/models/stgcn_16f.py", "../_base_/recipe_four_strokes.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="TennisMoCapDataset"))

@@ -1,2 +1,2 @@
-_base_ = ["stgcn_16f_tennis_mocap.py"]
+_base_ = ["../_base_/models/stgcn_16f.py", "../_base_/recipe_four_strokes.py"]
 train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="THETISDataset"))
