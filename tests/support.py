@@ -80,6 +80,19 @@ def scrambled(module):
     return module.eval()
 
 
+def literal_tetam(module, x, pool, hidden="relu", last="sigmoid"):
+    """TE-TAM's Eq. 1-5 with the weights of ``module``, building every frame's V x V topology."""
+    import torch
+    from torch.nn.functional import conv2d
+
+    phi, omega = conv2d(x, *module.embed.parameters(), padding="same").chunk(2, 1)
+    topology = torch.einsum("netv,netw->ntvw", phi, omega) / phi.shape[1]
+    embedded = topology.mean((2, 3)) if pool == "avg" else topology.amax((2, 3))
+    squeezed = getattr(torch, hidden)(module.squeeze[0](embedded))
+    attention = getattr(torch, last)(module.excite(squeezed))
+    return attention[:, None, :, None] * x + conv2d(x, *module.residual.parameters())
+
+
 def weights(module):
     return {name: tensor.numpy() for name, tensor in module.state_dict().items()}
 

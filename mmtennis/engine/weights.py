@@ -12,6 +12,9 @@ from mmtennis.sports import Task
 from mmtennis.utils.errors import InputError
 from mmtennis.zoo.info import KEY, ModelInfo
 
+LATER = "stem.parents"
+"""A tensor that release 0.1 did not store. Its module supplies what it was then."""
+
 
 @HOOKS.register_module()
 class WeightsGuardHook(Hook):
@@ -110,7 +113,7 @@ def _check_settings(name: str, info: dict[str, Any], data: dict[str, Any], tunin
 
 def check_tensors(name: str, stored: dict[str, Any], wanted: dict[str, Any]) -> None:
     """Refuse weights that would leave part of a model random."""
-    faults = [f"lacks {key}" for key in wanted if key not in stored]
+    faults = [f"lacks {key}" for key in wanted if key not in stored and not key.endswith(LATER)]
     faults += [f"has an unknown {key}" for key in stored if key not in wanted]
     faults += [
         f"has {key} shaped {tuple(stored[key].shape)}, not {tuple(tensor.shape)}"

@@ -6,6 +6,7 @@ from typing import Any
 from mmaction.models import AAGCN, STGCN
 from mmaction.registry import MODELS
 
+from mmtennis.models.graph import with_stock_layout
 from mmtennis.models.insertion import check_clips, insert_attention
 
 
@@ -26,7 +27,7 @@ class _Attentive:
         **stock: Any,
     ) -> None:
         stock.update(in_channels=in_channels, num_person=num_person)
-        super().__init__(**stock)
+        super().__init__(**with_stock_layout(stock))
         insert_attention(self, attention, num_frames, in_channels, num_person)
         check_clips(self, num_frames, in_channels)
 

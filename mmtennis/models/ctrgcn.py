@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
-from mmaction.models.utils import Graph
 from mmaction.registry import MODELS
 from mmengine.model import BaseModule
 from torch import Tensor, nn
 
 from mmtennis.models.block import Block
+from mmtennis.models.graph import build_graph
 from mmtennis.models.insertion import check_clips, insert_attention
-from mmtennis.models.layers import JointNorm, Pointwise, reduced, shortcut, unflatten
+from mmtennis.models.layers import Pointwise, joint_norm, reduced, shortcut, standardise
 from mmtennis.models.tcn import MultiScaleTCN
 
 
@@ -31,13 +31,13 @@ class RefinedGraphConv(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, C, T, V) to (N, C', T, V)."""
-        v = x.shape[-1]
+        n, _, t, v = x.shape
         # The mean over time commutes with a 1x1 convolution, and is cheaper first.
-        a, b = unflatten(self.embed(x.mean(2)), 1, 2, self.subsets, -1).unbind(1)
+        a, b = self.embed(x.mean(2)).reshape(n, 2, self.subsets, -1, v).unbind(1)
         differences = (a[..., :, None] - b[..., None, :]).tanh()
-        refinement = unflatten(self.expand(differences.flatten(3)), 3, v, v)
+        refinement = self.expand(differences.flatten(3)).reshape(n, self.subsets, -1, v, v)
         topology = refinement * self.alpha + self.adjacency[:, None]
-        mixed = (unflatten(self.value(x), 1, self.subsets, -1) @ topology).sum(1)
+        mixed = (self.value(x).reshape(n, self.subsets, -1, t, v) @ topology).sum(1)
         return (self.norm(mixed) + self.residual(x)).relu()
 
 
@@ -56,9 +56,9 @@ class CTRGCN(BaseModule):
         init_cfg: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(init_cfg=init_cfg)
-        self.graph = Graph(**graph_cfg)
+        self.graph = build_graph(graph_cfg)
         subsets = torch.tensor(self.graph.A, dtype=torch.float32)
-        self.data_bn = JointNorm(in_channels * self.graph.num_node)
+        self.data_bn = joint_norm(in_channels, self.graph.num_node)
         self.gcn = nn.ModuleList()
         for c_in, c_out, stride in zip(
             [in_channels, *channels[:-1]], channels, strides, strict=True
@@ -72,8 +72,8 @@ class CTRGCN(BaseModule):
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, M, T, V, C) to (N, M, C', T', V), for M people."""
-        people = x.shape[1]
-        x = self.data_bn(x)
+        n, m = x.shape[:2]
+        x = standardise(self.data_bn, x)
         for block in self.gcn:
             x = block(x)
-        return unflatten(x, 0, -1, people).contiguous()
+        return x.reshape(n, m, *x.shape[1:]).contiguous()

@@ -13,8 +13,9 @@ from mmengine.model import BaseModule
 from torch import Tensor, nn
 
 from mmtennis.models.block import Block
-from mmtennis.models.insertion import check_clips, insert_attention
-from mmtennis.models.layers import JointNorm, shortcut, unflatten
+from mmtennis.models.graph import build_graph, parents_of
+from mmtennis.models.insertion import build_part, check_clips, insert_attention
+from mmtennis.models.layers import joint_norm, shortcut, standardise
 from mmtennis.utils.errors import InputError
 
 Config = Mapping[str, Any]
@@ -31,16 +32,14 @@ class FusionStem(nn.Module):
         super().__init__()
         if not features or not set(features) <= set(FEATURES):
             raise InputError(f"features must be some of {FEATURES}, not {features}.")
-        parents = torch.arange(graph.num_node)
-        for child, parent in graph.inward:
-            parents[child] = parent
         self.parents: Tensor
-        self.register_buffer("parents", parents, persistent=False)
+        self.register_buffer("parents", torch.tensor(parents_of(graph)))
+        self.former_parents = torch.tensor(parents_of(graph, as_laid_out=True))
         widths = [len(part) for part in torch.arange(out_channels).tensor_split(len(features))]
         self.project = nn.ModuleDict(
             {
                 feature: nn.Sequential(
-                    JointNorm(in_channels * graph.num_node),
+                    joint_norm(in_channels, graph.num_node),
                     nn.Conv2d(in_channels, width, 1, bias=False),
                 )
                 for feature, width in zip(features, widths, strict=True)
@@ -48,11 +47,22 @@ class FusionStem(nn.Module):
         )
         self.norm = nn.BatchNorm2d(out_channels)
 
+    def _load_from_state_dict(
+        self, state_dict: Any, prefix: str, *args: Any, **kwargs: Any
+    ) -> None:
+        """Weights without ``parents`` are of release 0.1, whose bones led to the layout's root."""
+        state_dict.setdefault(f"{prefix}parents", self.former_parents)
+        super()._load_from_state_dict(state_dict, prefix, *args, **kwargs)
+
     def forward(self, x: Tensor) -> Tensor:
         """(N, M, T, V, C) to (N * M, C', T, V)."""
         following = torch.cat([x[:, :, 1:], x[:, :, -1:]], dim=2)
         views = dict(joint=x, bone=x - x.index_select(3, self.parents), motion=following - x)
-        return self.norm(torch.cat([f(views[name]) for name, f in self.project.items()], dim=1))
+        parts = []
+        for name, layers in self.project.items():
+            norm, project = layers.children()
+            parts.append(project(standardise(norm, views[name])))
+        return self.norm(torch.cat(parts, dim=1))
 
 
 class PoseEmbedding(nn.Module):
@@ -153,17 +163,17 @@ class FFGCAN(BaseModule):
             raise InputError(f"heads must be 'parallel' or 'sequential', not {heads!r}.")
         if len(channels) != len(strides):
             raise InputError(f"{len(channels)} channels but {len(strides)} strides.")
-        self.graph = Graph(**graph_cfg)
+        self.graph = build_graph(graph_cfg)
         partitions = torch.tensor(self.graph.A, dtype=torch.float32)
         groups = [partitions] if heads == "parallel" else partitions.split(1)
 
         def stage(c_in: int, c_out: int, group: Tensor, frames: int) -> nn.Module:
             if gsa is None:
                 group = group[:1]
-                mix = Unmixed(c_in, c_out, 1)
+                mix: nn.Module = Unmixed(c_in, c_out, 1)
             else:
                 sizes = dict(in_channels=c_in, out_channels=c_out, num_frames=frames)
-                mix = MODELS.build(dict(gsa, partitions=group, **sizes))
+                mix = build_part(gsa, partitions=group, **sizes)
             if acam is None:
                 return Heads(mix, nn.Identity(), nn.Identity())
             count = len(group) if acam_per_head else 1
@@ -192,8 +202,8 @@ class FFGCAN(BaseModule):
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, M, T, V, C) to (N, M, C', T', V), for M people."""
-        people = x.shape[1]
+        n, m = x.shape[:2]
         x = self.stem(x)
         for embed, block in zip(self.embeddings, self.gcn, strict=True):
             x = block(embed(x))
-        return unflatten(x, 0, -1, people).contiguous()
+        return x.reshape(n, m, *x.shape[1:]).contiguous()

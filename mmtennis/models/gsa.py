@@ -4,7 +4,7 @@ import torch
 from mmaction.registry import MODELS
 from torch import Tensor, nn
 
-from mmtennis.models.layers import Pointwise, reduced, unflatten
+from mmtennis.models.layers import Pointwise, reduced
 
 
 @MODELS.register_module()
@@ -43,13 +43,15 @@ class GSA(nn.Module):
         """The weight from joint to joint, shaped (N, H, C', V from, V to) (Eq. 11-13)."""
         if not self.dynamic:
             return self.apm[None, :, None]
-        v = x.shape[-1]
-        pooled = (self.frame_weights.transpose(1, 2) @ self.query_key(x)).squeeze(2)
-        query, key = unflatten(pooled, 1, 2, self.heads, -1).unbind(1)
+        n, _, _, v = x.shape
+        pooled = self.frame_weights.transpose(1, 2) @ self.query_key(x)  # over frames, Eq. 12
+        query, key = pooled.reshape(n, 2, self.heads, -1, v).unbind(1)  # each (N, H, C'/8, V)
         maps = (query[..., :, None] * key[..., None, :]).softmax(-1)
-        maps = unflatten(self.expand((maps * self.delta.to(maps.dtype)).flatten(3)), 3, v, v)
-        return maps + self.apm[:, None].to(maps.dtype)
+        # Delta comes before the expansion to C' channels, where there are fewer numbers.
+        maps = self.expand((maps * self.delta.to(maps.dtype)).flatten(3))
+        return maps.reshape(n, self.heads, -1, v, v) + self.apm[:, None].to(maps.dtype)
 
     def forward(self, x: Tensor) -> Tensor:
         """(N, C, T, V) to (N, H, C', T, V) (Eq. 10 and 14)."""
-        return unflatten(self.value(x), 1, self.heads, -1) @ self.topology(x)
+        n, _, t, v = x.shape
+        return self.value(x).reshape(n, self.heads, -1, t, v) @ self.topology(x)

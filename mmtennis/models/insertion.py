@@ -1,5 +1,6 @@
 """Put an attention module into the blocks of any backbone that keeps them in ``gcn``."""
 
+import inspect
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -9,6 +10,25 @@ from mmaction.registry import MODELS
 from torch import Tensor, nn
 
 from mmtennis.utils.errors import InputError
+
+TRIAL_FRAMES = 64
+"""The length of the trial clip, for a backbone that takes any."""
+
+
+def _parameters(settings: Mapping[str, Any]) -> Mapping[str, inspect.Parameter]:
+    kind = settings.get("type")
+    module = MODELS.get(kind) if isinstance(kind, str) else kind
+    if module is None:
+        raise InputError(f"{kind!r} is no registered module. Name its file in custom_imports.")
+    return inspect.signature(module).parameters
+
+
+def build_part(settings: Mapping[str, Any], **sizes: Any) -> nn.Module:
+    """Build a registered module, and tell it those of ``sizes`` that it has an argument for."""
+    parameters = _parameters(settings)
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    taken = {key: size for key, size in sizes.items() if takes_any or key in parameters}
+    return MODELS.build({**settings, **taken})
 
 
 def _attend_first(tcn: Any, inputs: tuple[Tensor]) -> Tensor:
@@ -25,7 +45,8 @@ def insert_attention(
     """Run ``attention`` between the spatial and temporal units of its ``blocks`` (default: all).
 
     The module becomes a child of the temporal unit, so every stock weight keeps its name.
-    One trial clip tells each block's width and frame count.
+    One trial clip tells each block's ``channels``, ``num_frames`` and ``num_joints``. The module
+    gets those that it has arguments for.
     """
     if attention is None:
         return
@@ -37,19 +58,27 @@ def insert_attention(
         raise InputError(f"attention.blocks must be in 0-{len(backbone.gcn) - 1}, not {chosen}.")
     if not chosen:
         return
-    if num_frames is None:
-        raise InputError("A backbone with attention needs num_frames, the length of its clips.")
+    named = _parameters(settings)
+    if num_frames is None and "num_frames" in named:
+        raise InputError(
+            f"With {settings['type']}, the backbone needs num_frames, its clips' length."
+        )
     units = [backbone.gcn[index].tcn for index in chosen]
     shapes: list[torch.Size] = []
     probes = [u.register_forward_pre_hook(lambda _, x: shapes.append(x[0].shape)) for u in units]
     with torch.no_grad():
         backbone.eval()(
-            torch.zeros(1, num_person, num_frames, backbone.graph.num_node, in_channels)
+            torch.zeros(
+                1, num_person, num_frames or TRIAL_FRAMES, backbone.graph.num_node, in_channels
+            )
         )
     backbone.train()
-    for unit, probe, (_, channels, frames, _) in zip(units, probes, shapes, strict=True):
+    for unit, probe, (_, channels, frames, joints) in zip(units, probes, shapes, strict=True):
         probe.remove()
-        unit.attention = MODELS.build(dict(settings, channels=channels, num_frames=frames))
+        sizes = dict(channels=channels) | (dict(num_frames=frames) if num_frames else {})
+        if "num_joints" in named:
+            sizes["num_joints"] = joints
+        unit.attention = build_part(settings, **sizes)
         unit.register_forward_pre_hook(_attend_first)
 
 

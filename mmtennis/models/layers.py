@@ -9,11 +9,6 @@ def reduced(channels: int) -> int:
     return max(channels // 8, 8)
 
 
-def unflatten(x: Tensor, dim: int, *sizes: int) -> Tensor:
-    """``Tensor.unflatten``, which ONNX export would fix at the traced batch size."""
-    return x.reshape(*x.shape[:dim], *sizes, *x.shape[dim + 1 :])
-
-
 class Pointwise(nn.Module):
     """One 1x1 convolution per head, as a batched product: (N, H or 1, C, L) to (N, H, C', L)."""
 
@@ -29,6 +24,18 @@ class Pointwise(nn.Module):
         return y if self.bias is None else y + self.bias.to(y.dtype)
 
 
+class ChannelMix(nn.Conv2d):
+    """A 1x1 convolution of (N, C, T, V), run as a matrix product, which is faster on a CPU."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__(channels, channels, 1)
+
+    def forward(self, x: Tensor) -> Tensor:
+        weight = self.weight.flatten(1).expand(x.shape[0], -1, -1)
+        bias = self.get_parameter("bias")[:, None]
+        return torch.baddbmm(bias, weight, x.flatten(2)).reshape_as(x)
+
+
 def shortcut(in_channels: int, out_channels: int, stride: int = 1) -> nn.Module:
     """The residual path: the identity, or a projection where the shape changes."""
     if in_channels == out_channels and stride == 1:
@@ -37,15 +44,16 @@ def shortcut(in_channels: int, out_channels: int, stride: int = 1) -> nn.Module:
     return nn.Sequential(project, nn.BatchNorm2d(out_channels))
 
 
-class JointNorm(nn.BatchNorm1d):
+def joint_norm(channels: int, joints: int) -> nn.BatchNorm1d:
+    """The layer for :func:`standardise`. It is no subclass, which ``sync_bn`` would replace."""
+    norm = nn.BatchNorm1d(channels * joints)
+    # Joints vary by far less than 1, the usual start, which takes a short run to forget.
+    norm.get_buffer("running_var").fill_(1e-3)
+    return norm
+
+
+def standardise(norm: nn.Module, x: Tensor) -> Tensor:
     """Standardise each coordinate of each joint: (N, M, T, V, C) to (N * M, C, T, V)."""
-
-    def reset_running_stats(self) -> None:
-        """Joints vary by far less than 1, the usual start, which takes a short run to forget."""
-        super().reset_running_stats()
-        self.get_buffer("running_var").fill_(1e-3)
-
-    def forward(self, x: Tensor) -> Tensor:
-        t, v, c = x.shape[2:]
-        x = super().forward(x.permute(0, 1, 4, 3, 2).reshape(-1, c * v, t))
-        return x.reshape(-1, c, v, t).transpose(2, 3).contiguous()
+    n, m, t, v, c = x.shape
+    x = norm(x.permute(0, 1, 4, 3, 2).reshape(n * m, c * v, t))
+    return x.reshape(n * m, c, v, t).transpose(2, 3).contiguous()

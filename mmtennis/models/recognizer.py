@@ -7,6 +7,7 @@ from mmaction.models import RecognizerGCN
 from mmaction.registry import MODELS
 from torch import Tensor
 
+from mmtennis.models.graph import with_stock_layout
 from mmtennis.utils.errors import InputError
 
 
@@ -24,8 +25,8 @@ class SkeletonRecognizer(RecognizerGCN):
             bf16 on a CPU that supports it.
     """
 
-    def __init__(self, *args: Any, precision: str = "auto", **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, backbone: Any, *args: Any, precision: str = "auto", **kwargs: Any) -> None:
+        super().__init__(with_stock_layout(backbone), *args, **kwargs)
         if precision not in ("auto", "bf16", "fp32"):
             raise InputError(f"precision must be 'auto', 'bf16' or 'fp32', not {precision!r}.")
         self.precision = precision
@@ -37,4 +38,6 @@ class SkeletonRecognizer(RecognizerGCN):
                 features, _ = self.extract_feat(inputs)
         else:
             features, _ = self.extract_feat(inputs)
-        return self.cls_head.loss(features.float(), data_samples)
+        # AmpOptimWrapper casts the whole step, and the stock head cannot score bfloat16.
+        with torch.autocast(device.type, enabled=False):
+            return self.cls_head.loss(features.float(), data_samples)

@@ -5,6 +5,7 @@ from mmaction.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from mmtennis.models.layers import ChannelMix
 from mmtennis.utils.errors import InputError
 
 ACTIVATIONS = {"relu": nn.ReLU, "sigmoid": nn.Sigmoid, "tanh": nn.Tanh}
@@ -50,7 +51,7 @@ class TETAM(nn.Module):
         )
         self.excite = nn.Linear(hidden, num_frames)
         self.activation = ACTIVATIONS[activation]()
-        self.residual = nn.Conv2d(channels, channels, 1)
+        self.residual = ChannelMix(channels)
         self.init_weights()
 
     @torch.no_grad()
@@ -90,9 +91,6 @@ class TETAM(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         """Reweight the frames of ``x``, shaped (N, C, T, V) (Eq. 1)."""
-        # Over frames and joints as one axis, both terms run as plain vector code.
-        weights = self.frame_weights(x)[:, :, None].expand(-1, -1, x.shape[3]).flatten(1)[:, None]
-        flat = x.flatten(2)
-        psi = self.residual.weight.flatten(1).expand(flat.shape[0], -1, -1)
-        residual = torch.baddbmm(self.residual.get_parameter("bias")[:, None], psi, flat)
-        return torch.addcmul(residual, flat, weights).reshape_as(x)
+        # Written out for each joint, since broadcasting over the last axis slows the gradient.
+        weights = self.frame_weights(x)[:, None, :, None].repeat(1, 1, 1, x.shape[3])
+        return x * weights + self.residual(x)

@@ -11,8 +11,8 @@ from mmengine.registry import DefaultScope
 from mmengine.runner import CheckpointLoader
 from torch import Tensor, nn
 
-import mmtennis.models  # noqa: F401
 from mmtennis.engine.weights import check_tensors
+from mmtennis.models.graph import with_stock_layout
 from mmtennis.utils.errors import InputError
 from mmtennis.zoo.info import ModelInfo
 
@@ -46,7 +46,7 @@ class Network(nn.Module):
         config = _inert(self.info.model, path)
         try:
             with DefaultScope.overwrite_default_scope("mmaction"):
-                self.recognizer = MODELS.build(config)
+                self.recognizer = MODELS.build(with_stock_layout(config))
         except (KeyError, TypeError, AssertionError) as error:
             raise InputError(f"{path}: its model cannot be built ({error}).") from None
         check_tensors(str(path), checkpoint["state_dict"], self.recognizer.state_dict())

@@ -41,6 +41,16 @@ class Layout:
             for index, joint in enumerate(self.joints)
         }
 
+    def rooted_at(self, joint: str) -> "Layout":
+        """The same joints and bones, with those between ``joint`` and the root turned round."""
+        parents = list(self.parents)
+        below = above = self.joints.index(joint)
+        while True:
+            parents[above] = below
+            if above == self.root:
+                return Layout(self.joints, tuple(parents))
+            below, above = above, self.parents[above]
+
     def __len__(self) -> int:
         return len(self.joints)
 
@@ -138,6 +148,8 @@ _PARENTS: dict[str, dict[str, str | None]] = {
     },
 }
 LAYOUTS = {name: Layout.from_parents(parents) for name, parents in _PARENTS.items()}
+GRAPH_CENTRES = {"ntu25": "neck"}
+"""Where a network's graph has another centre than the root, to equal MMAction2's own graph."""
 LayoutLike = str | Mapping[str, str | None] | Sequence[tuple[str, str | None]] | Layout
 
 

@@ -8,9 +8,8 @@ imports.silence_missing_ops()
 imports.skip_multimodal_models()
 imports.register_initialisers()
 
-from mmtennis.upstream import checkpoints, devices, graph, schedules  # noqa: E402
+from mmtennis.upstream import checkpoints, devices, schedules  # noqa: E402
 
-graph.accept_our_layouts()
 schedules.skip_phases_after_the_end()
 devices.distribute_on_cpu()
 devices.finish_together()

@@ -7,7 +7,7 @@ import pytest
 import torch
 from mmaction.structures import ActionDataSample
 from mmengine.optim import build_optim_wrapper
-from support import ROOT, build, python, runner, write_fsd
+from support import ROOT, build, literal_tetam, python, runner, scrambled, write_fsd
 
 from mmtennis import InputError, config_path
 from mmtennis.experiments.configs import load_config
@@ -43,15 +43,20 @@ def test_the_docs_list_every_row_of_tables_1_to_3():
     assert len(ROWS) == 8 + 9 + 8 and len(set(ROWS)) == len(ROWS) - 2  # G is (1, 1); I is (3, 3)
 
 
+@pytest.mark.filterwarnings("ignore:Using padding='same'")
 @pytest.mark.parametrize(("config", "options"), sorted(set(ROWS)))
 def test_a_row_of_the_papers_tables_steps(config, options):
     cfg = load_config(config, options.split())
     model, settings = step(cfg, frames=16), cfg.model.backbone.attention
     chosen = [n for n, block in enumerate(model.backbone.gcn) if hasattr(block.tcn, "attention")]
     assert chosen == list(settings.get("blocks", range(10)))
-    assert model.backbone.gcn[chosen[0]].tcn.attention.kernel == tuple(
-        settings.get("kernel", (3, 3))
-    )
+    module = model.backbone.gcn[chosen[0]].tcn.attention
+    assert module.kernel == tuple(settings.get("kernel", (3, 3)))
+    assert module.excite.in_features == module.num_frames // settings.get("reduction", 2)
+    hidden, last = settings.get("hidden_activation", "relu"), settings.get("activation", "sigmoid")
+    x = torch.randn(2, module.embed.in_channels, module.num_frames, 25, dtype=torch.float64)
+    expected = literal_tetam(scrambled(module), x, settings.get("pool", "avg"), hidden, last)
+    torch.testing.assert_close(module(x), expected)
 
 
 @pytest.mark.parametrize("name", TABLE_4)
@@ -103,6 +108,18 @@ def test_the_papers_3dtennis_config_trains_through_the_tool(simulated, tmp_path)
         cwd=tmp_path,
     )
     assert (tmp_path / "work_dirs/ffgcan_3dtennis/best.pth").is_file()
+
+
+@pytest.mark.parametrize("path", CONFIGS, ids=lambda path: path.stem)
+def test_a_config_inherits_from_no_other_model_or_dataset(path):
+    def subject(config):
+        cfg = load_config(config)
+        backbone = cfg.model.backbone.type
+        return backbone, cfg.train_dataloader.dataset.type
+
+    bases = re.findall(r'"(.+?\.py)"', re.search(r"_base_ = \[.*?]", path.read_text(), re.S)[0])
+    whole = [path.parent / base for base in bases if "_base_" not in base]
+    assert {subject(base) for base in whole} <= {subject(path)}
 
 
 def test_an_unknown_config_lists_the_shipped_ones():

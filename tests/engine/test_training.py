@@ -165,7 +165,7 @@ def test_a_config_that_contradicts_itself_is_refused(simulated, tmp_path, option
     [
         ("model.backbone.acam_per_head=True", "lacks backbone.gcn.0"),
         ("model.backbone.embed_pose=False", "unknown backbone.embeddings.0.joint"),
-        ("model.backbone.channels=32,48,96", r"shaped \(192, 32, 1, 1\)|shaped"),
+        ("model.backbone.channels=32,48,96", r"2.joint shaped \(64, 1, 16\), not \(48, 1, 16\)"),
         ("dataset.classes=backhand,forehand,forehand_volley,backhand_volley", "classes"),
         ("dataset.clip.window=1,1", "clip.window"),
         ("dataset.split.seed=1", "trained on 1 of the test players"),

@@ -1,15 +1,17 @@
 """Each module against its equations, written out one head and one channel at a time."""
 
+import copy
+
 import numpy as np
 import pytest
 import torch
+from mmaction.structures import ActionDataSample
 from scipy.special import expit, softmax
 from support import batch_norm, build, conv1x1, scrambled, weights
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from mmtennis import InputError
 from mmtennis.models import ACAM, GSA, MultiScaleTCN
-from mmtennis.models.attention import TiledAttention
 from mmtennis.skeletons import LAYOUTS
 
 GRAPH = dict(layout="body15", mode="spatial")
@@ -146,16 +148,6 @@ def test_a_clip_of_another_shape_names_the_setting(shape, message):
         build(TINY)(torch.randn(2, 1, *shape))
 
 
-def test_tiled_attention_equals_the_fused_kernel_across_tiles():
-    inputs = [torch.tensor(x, requires_grad=True) for x in sample(3, 6, 500, 4)]
-    outputs = [
-        TiledAttention.apply(*inputs),
-        torch.nn.functional.scaled_dot_product_attention(*inputs, scale=1.0),
-    ]
-    torch.testing.assert_close(*outputs)
-    torch.testing.assert_close(*(torch.autograd.grad(o.square().sum(), inputs) for o in outputs))
-
-
 @pytest.mark.parametrize("bf16", [False, True])
 def test_no_tensor_grows_with_the_square_of_the_clip(bf16):
     sizes = []
@@ -176,20 +168,29 @@ def test_no_tensor_grows_with_the_square_of_the_clip(bf16):
 
 
 def test_bf16_training_follows_the_float32_gradient():
+    torch.manual_seed(0)
+    head = dict(type="GCNHead", num_classes=2, in_channels=16)
+    model = build(dict(type="SkeletonRecognizer", backbone=TINY, cls_head=head))
+    for name, parameter in model.named_parameters():
+        if name.endswith(("scale", "delta")):  # at their start of 0, attention has no effect
+            parameter.data.fill_(2)
+    clips = torch.randn(16, 1, 1, 9, 15, 3)
+    samples = [ActionDataSample().set_gt_label(n % 2) for n in range(16)]
     gradients = []
-    for precision in ("fp32", "bf16"):
-        from mmaction.structures import ActionDataSample
+    for model.precision in ("fp32", "bf16"):
+        copied = copy.deepcopy(model)
+        copied.loss(clips, samples)["loss_cls"].backward()
+        gradients.append({name: p.grad for name, p in copied.named_parameters()})
+    plain, fast = gradients
+    for part in ("", "acam.query_key_value.weight", "gsa.query_key.0.weight"):
+        a, b = (torch.cat([v.flatten() for k, v in g.items() if part in k]) for g in (plain, fast))
+        assert torch.cosine_similarity(a, b, dim=0) > 0.95, part
+        assert not torch.equal(a, b)
 
-        torch.manual_seed(0)
-        head = dict(type="GCNHead", num_classes=2, in_channels=16)
-        model = build(
-            dict(type="SkeletonRecognizer", backbone=TINY, cls_head=head, precision=precision)
-        )
-        samples = [ActionDataSample().set_gt_label(n % 2) for n in range(16)]
-        loss = model.loss(torch.randn(16, 1, 1, 9, 15, 3), samples)["loss_cls"]
-        flat = torch.cat([g.flatten() for g in torch.autograd.grad(loss, model.parameters())])
-        gradients.append((loss, flat))
-    (plain_loss, plain), (fast_loss, fast) = gradients
-    assert fast_loss.item() == pytest.approx(plain_loss.item(), rel=0.01)
-    assert torch.cosine_similarity(plain, fast, dim=0) > 0.98
-    assert not torch.equal(plain, fast)
+
+def test_acam_in_bf16_attends_as_in_float32():
+    acam, x = scrambled(ACAM(16, heads=2)).float(), torch.tensor(sample(1, 2, 16, 4, 5)).float()
+    acam.scale.data.fill_(2)
+    with torch.autocast("cpu"):
+        fast = acam(x)
+    assert (fast - acam(x)).norm() < 0.03 * acam(x).norm()

@@ -4,21 +4,12 @@ from itertools import product
 import numpy as np
 import pytest
 import torch
-from support import BACKBONES, batch_norm, build, conv1x1, scrambled, weights
-from torch.nn import functional as F
+from support import BACKBONES, batch_norm, build, conv1x1, literal_tetam, scrambled, weights
 
 from mmtennis import InputError
 from mmtennis.models import TETAM
 from mmtennis.models.ctrgcn import RefinedGraphConv
-
-
-def literal(module, x, pool, hidden=torch.relu, last=torch.sigmoid):
-    """Eq. 1-5, building every frame's V x V topology."""
-    phi, omega = F.conv2d(x, module.embed.weight, module.embed.bias, padding="same").chunk(2, 1)
-    topology = torch.einsum("netv,netw->ntvw", phi, omega) / phi.shape[1]
-    embedded = topology.mean((2, 3)) if pool == "avg" else topology.amax((2, 3))
-    attention = last(module.excite(hidden(module.squeeze[0](embedded))))
-    return attention[:, None, :, None] * x + module.residual(x)
+from mmtennis.models.graph import with_stock_layout
 
 
 @pytest.mark.filterwarnings("ignore:Using padding='same'")
@@ -27,7 +18,7 @@ def literal(module, x, pool, hidden=torch.relu, last=torch.sigmoid):
 def test_outputs_and_gradients_equal_the_literal_form(kernel, pool):
     module = scrambled(TETAM(4, 10, kernel, pool))
     x = torch.randn(2, 4, 10, 7, dtype=torch.float64, requires_grad=True)
-    outputs = module(x), literal(module, x, pool)
+    outputs = module(x), literal_tetam(module, x, pool)
     torch.testing.assert_close(*outputs)
     gradients = (torch.autograd.grad(o.square().sum(), [x, *module.parameters()]) for o in outputs)
     torch.testing.assert_close(*gradients)
@@ -39,9 +30,7 @@ def test_it_starts_near_the_identity_and_follows_its_settings(hidden, last):
     x = torch.randn(2, 4, 16, 7)
     torch.testing.assert_close(module(x), x, atol=0.02, rtol=0)
     assert (module.embed.out_channels, module.excite.in_features) == (10, 4)
-    expected = literal(
-        scrambled(module), x.double(), "avg", *(getattr(torch, a) for a in (hidden, last))
-    )
+    expected = literal_tetam(scrambled(module), x.double(), "avg", hidden, last)
     torch.testing.assert_close(module(x.double()), expected)
 
 
@@ -71,7 +60,8 @@ def test_it_sits_between_the_units_of_the_chosen_blocks(name):
 @pytest.mark.parametrize("name", ["stgcn", "stgcn++", "agcn"])
 def test_without_blocks_a_backbone_is_the_stock_one(name):
     config = BACKBONES[name]
-    stock = scrambled(build(dict(config, type=config["type"].removeprefix("Attentive"))))
+    stock = with_stock_layout(config) | dict(type=config["type"].removeprefix("Attentive"))
+    stock = scrambled(build(stock))
     ours = build(dict(config, attention=dict(type="TETAM", blocks=[]))).double().eval()
     ours.load_state_dict(stock.state_dict(), strict=True)
     x = torch.randn(1, 1, 12, 15, 3, dtype=torch.float64)
