@@ -1,10 +1,11 @@
 """The ``mmtennis`` command: parsing and printing. Each command imports what it needs itself."""
 
+import io
 import sys
 
 import typer
 
-from mmtennis.cli import data, recordings, training, zoo
+from mmtennis.cli import compare, data, recordings, training, zoo
 from mmtennis.cli.console import complain
 from mmtennis.utils.errors import InputError
 
@@ -15,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(recordings.analyze)
+app.command()(compare.compare)
+app.command()(compare.report)
 app.command()(recordings.explain)
 for script in (training.train, training.test):
     app.command(context_settings=training.PASS_THROUGH, add_help_option=False)(script)
@@ -25,6 +28,8 @@ app.add_typer(data.app, name="data")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file's name need not be valid text
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="mmtennis")
     except (InputError, OSError) as error:

@@ -12,6 +12,7 @@ from mmtennis.cli import options
 from mmtennis.cli.console import complain, print_table
 from mmtennis.io import find_recordings
 from mmtennis.io.capture import MIN_CONFIDENCE
+from mmtennis.io.results import is_result
 
 MOST_ROWS = 40
 Out = Annotated[Path, Option(help="The folder for the results.")]
@@ -43,6 +44,7 @@ def analyze(
     files: Annotated[list[Path], Argument(help="Recordings, or folders of them.")],
     model: options.Model = None,
     out: Out = Path("results"),
+    player: Annotated[str | None, Option(help="The main player's name, for the overview.")] = None,
     hand: options.Hand = None,
     fps: options.Fps = None,
     units: options.Units = None,
@@ -57,7 +59,8 @@ def analyze(
 
     A bad file does not stop the others, and makes the exit code 1.
     """
-    from mmtennis.report.outputs import is_result, write_analysis
+    from mmtennis.report.outputs import write_analysis
+    from mmtennis.report.overview import write_overview
 
     reading, loaded = options.reading_options(context.params), load_model(model)
     paths, failures = [], 0
@@ -70,13 +73,15 @@ def analyze(
     for path in dict.fromkeys(paths):
         try:
             analysis = loaded.analyze(load_motion(path, **reading), hand)
-            page = write_analysis(analysis, out, person)
+            written = write_analysis(analysis, out, person, batch=paths, player=player)
         except (InputError, OSError) as error:
             complain(error)
             failures += 1
         else:
             _print(analysis)
-            typer.echo(f"Wrote {page} with .json and .csv\n")
+            typer.echo("\n".join([*written.notes, f"Wrote {written.page} with .json and .csv\n"]))
+    for note in write_overview(out):
+        typer.echo(note)
     if failures:
         raise typer.Exit(1)
 

@@ -1,48 +1,112 @@
-"""An analysis as one HTML file that loads nothing else."""
+"""A recording's results as one HTML file."""
 
-from base64 import b64encode
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from jinja2 import Environment, PackageLoader
+from mmtennis.io.corrections import SAME_EVENT, Entry
+from mmtennis.io.results import Results
+from mmtennis.report.naming import title_of
+from mmtennis.report.packing import pack_curve, pack_poses
+from mmtennis.report.rerun import stored_motion
+from mmtennis.report.spread import FEWEST, oddness
+from mmtennis.report.templating import link, render
+from mmtennis.skeletons import Layout
+from mmtennis.utils.files import readable
 
-from mmtennis.analysis.results import Analysis
-from mmtennis.motion.take import RATE
-from mmtennis.sports import Event
+LIKELIEST = 3
+"""How many of the model's scores the page shows for an event."""
 
 
-def _packed(values: np.ndarray) -> str:
-    """Values from 0 to 1 as a byte each. An hour's page then stays at a few megabytes."""
-    return b64encode(np.rint(np.clip(values, 0, 1) * 255).astype(np.uint8).tobytes()).decode()
-
-
-def _stroke(stroke: Event) -> dict[str, Any]:
-    replay = stroke.replay
-    reach = float(np.abs(replay.points).max()) or 1.0
+def event_data(entry: Entry, results: Results) -> dict[str, Any]:
+    """An event as the scripts take it. Measures go by their index."""
+    details, measures = entry.details, results.sport.measures
+    scores = sorted(details.get("scores", {}).items(), key=lambda item: -item[1])
     return dict(
-        stroke.to_dict(),
-        scores=list(stroke.to_dict()["scores"].items()),
-        times=replay.times.round(2).tolist(),
-        reach=reach,
-        points=_packed(replay.points / (2 * reach) + 0.5),
-        importance=_packed(replay.importance),
+        player=entry.player,
+        start=entry.peak if entry.start is None else entry.start,
+        peak=entry.peak,
+        end=entry.peak if entry.end is None else entry.end,
+        contact=details.get("contact"),
+        label=entry.label,
+        side=entry.side,
+        confidence=details.get("confidence"),
+        foundAs=entry.found_as,
+        correction=entry.correction,
+        notes=list(entry.notes.items()),
+        scores=scores[:LIKELIEST],
+        phases=details.get("phases", {}),
+        # A value, or the reason why there is none.
+        values=[details.get("empty", {}).get(m.key) or entry.measures.get(m.key) for m in measures],
     )
 
 
-def render_page(analysis: Analysis) -> str:
-    top_speed = max(float(analysis.speed.max()), 1.0)
-    data: dict[str, Any] = dict(
-        labels=analysis.labels,
-        duration=analysis.duration,
-        rate=RATE,
-        speed=_packed(analysis.speed / top_speed),
-        strokes=[_stroke(stroke) for stroke in analysis.strokes],
+def _events(results: Results) -> list[dict[str, Any]]:
+    alike = defaultdict(list)
+    for entry in results.entries:
+        alike[entry.player, entry.label, entry.deleted].append(entry)
+    return [
+        dict(event_data(entry, results), oddness=round(odd, 2))
+        for group in alike.values()
+        for entry, odd in zip(group, oddness(group, results.sport.measures).tolist(), strict=True)
+    ]
+
+
+def _player(results: Results, name: str) -> dict[str, Any]:
+    record, sport = results.players[name], results.sport
+    side = record.get(sport.side_field)
+    player = dict(name=name, title=title_of(results, name), side=side, poses=None, curve=None)
+    player |= dict(tracked=record["tracked"], untracked=record["untracked"])
+    if motion := stored_motion(results, name):
+        player["poses"] = pack_poses(motion, Layout.from_parents(record["layout"]))
+        if curve := sport.curve(motion, side):
+            player["curve"] = dict(
+                pack_curve(curve.values, motion.fps), title=curve.title, unit=curve.unit
+            )
+    return player
+
+
+def _video(results: Results) -> dict[str, Any] | None:
+    """Where the page looks for the video: where it was, and then beside the page."""
+    if not (video := results.info.get("video")):
+        return None
+    folder, source = results.path.parent, results.recording
+    places = dict.fromkeys(link(path, folder) for path in (source, folder / source.name))
+    return dict(video, places=list(places), name=readable(source.name))
+
+
+def _facts(results: Results) -> list[str]:
+    """How the recording was read, and which of that nobody stated."""
+    info = results.info
+    stated = {"units": "units", "up": "up axis"}
+    facts = [f"{info['fps']:g} frames per second"] + [
+        f"{title} {info[key]}" for key, title in stated.items() if info[key]
+    ]
+    facts.append(f"model {readable(Path(info['model']).name)}")
+    if info["inferred"]:
+        facts.append("inferred from the data: " + ", ".join(info["inferred"]).replace("_", " "))
+    if info["bystanders"]:
+        facts.append("left out, since they do not play: " + ", ".join(info["bystanders"]))
+    return facts
+
+
+def render_page(results: Results) -> str:
+    info, source = results.info, Path(readable(results.info["source"]))
+    folder = source.parent.name
+    if not folder and not results.path.name.startswith(results.recording.stem[:50]):
+        folder = readable(results.recording.parent.name)  # it has a namesake
+    data = dict(
+        id=info["mmtennis_input"],
+        stem=readable(results.path.stem),
+        title="/".join(filter(None, (folder.strip("."), source.name))),
+        date=info["date"],
+        duration=info["duration"],
+        appliedEdits=info.get("applied_edits", []),
+        sameEvent=SAME_EVENT,
+        fewest=FEWEST,
+        players=[_player(results, name) for name in results.players],
+        events=_events(results),
+        video=_video(results),
     )
-    if analysis.strokes:
-        replay = analysis.strokes[0].replay
-        data.update(joints=replay.layout.joints, bones=replay.layout.bones)
-        data.update(dims=replay.points.shape[2])
-    templates = Environment(loader=PackageLoader("mmtennis.report"), autoescape=True)
-    page = templates.get_template("page.html")
-    return page.render(name=Path(analysis.source).name, analysis=analysis, data=data)
+    context = dict(facts=_facts(results), folder=readable(results.path.resolve().parent.name))
+    return render("page.html", results.sport, results.labels, data, **context)

@@ -4,12 +4,28 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+LONGEST_STEM = 232
+"""Bytes. File systems allow names of 255, and a number and a suffix must fit after the stem."""
+_STAGING = ".mmtennis-staging-"
+
+
+def short_stem(stem: str) -> str:
+    """``stem``, without the characters that would make a file's name too long."""
+    while len(os.fsencode(stem)) > LONGEST_STEM:
+        stem = stem[:-1]
+    return stem
+
+
+def readable(name: str | Path) -> str:
+    """A file's name as text that can be shown and stored, whatever bytes it has."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 @contextmanager
@@ -17,13 +33,63 @@ def atomic(path: str | Path) -> Iterator[Path]:
     """Yield a hidden path for a file or folder, which replaces ``path`` if the block succeeds."""
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    temporary = path.with_name(f".{short_stem(path.stem)}.{os.getpid()}{path.suffix}")
     try:
         yield temporary
         temporary.replace(path)
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
         temporary.unlink(missing_ok=True)
+
+
+def _move_in(staging: Path) -> None:
+    for file in sorted(staging.glob("new/*")):
+        with suppress(FileNotFoundError):  # a reader has finished the job
+            file.replace(staging.parent / file.name)
+
+
+def finish_replacing(folder: Path) -> None:
+    """Complete each :func:`together` in ``folder`` that was killed after its first file."""
+    for staging in folder.glob(f"{_STAGING}*"):
+        if not any(staging.glob("first/*")) and any(staging.glob("new/*")):
+            _move_in(staging)
+
+
+@contextmanager
+def together(first: Path) -> Iterator[Path]:
+    """Yield a hidden folder, whose files all replace those beside ``first``, or none does.
+
+    The block must write one named as ``first``. Its move decides: after an error everything is
+    put back, and after a later kill :func:`finish_replacing` moves the rest.
+    """
+    folder = first.parent
+    staging = folder / f"{_STAGING}{hashlib.sha256(os.fsencode(first.name)).hexdigest()[:16]}"
+    finish_replacing(folder)
+    shutil.rmtree(staging, ignore_errors=True)
+    waiting, new, old = staging / "first" / first.name, staging / "new", staging / "old"
+    try:
+        for part in (waiting.parent, new, old):
+            part.mkdir(parents=True)
+        waiting.touch()
+        yield new
+        targets = [folder / file.name for file in new.iterdir()]
+        for target in filter(Path.exists, targets):
+            shutil.copy2(target, old)
+        (new / first.name).replace(waiting)
+        try:
+            waiting.replace(first)
+            _move_in(staging)
+        except BaseException:
+            moved = [target for target in targets if not (new / target.name).exists()]
+            for target in [] if waiting.exists() else moved:
+                if (old / target.name).exists():
+                    (old / target.name).replace(target)
+                else:
+                    target.unlink()
+            raise
+    finally:
+        shutil.rmtree(new, ignore_errors=True)  # first, or the rest would look decided
+        shutil.rmtree(staging, ignore_errors=True)
 
 
 def write_text(path: str | Path, text: str) -> None:
@@ -70,6 +136,7 @@ def free_paths(
 
     ``reusable`` may accept a taken name by its first path.
     """
+    stem = short_stem(stem)
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     candidates = ([folder / f"{name}{suffix}" for suffix in suffixes] for name in stems)
     return next(

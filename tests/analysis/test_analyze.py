@@ -131,10 +131,11 @@ def test_the_command_survives_bad_files_and_overwrites_no_input(tmp_path):
         output = cli("analyze", "a", "b", "gone.trc", ".", "--out", ".", code=1, cwd=tmp_path)
         assert output.count("error: ") == 4 and "empty.bvh: is empty" in output
     assert (tmp_path / "rally.csv").read_text() == "my notes"
-    assert sorted(path.name for path in tmp_path.glob("*.html")) == ["rally-2.html", "rally-3.html"]
-    result = json.loads((tmp_path / "rally-2.json").read_text())
+    pages = ["a-rally.html", "b-rally.html", "overview.html"]
+    assert sorted(path.name for path in tmp_path.glob("*.html")) == pages
+    result = json.loads((tmp_path / "a-rally.json").read_text())
     assert (result["format_version"], result["counts"]["forehand"]) == (2, 2)
-    rows = csv.DictReader((tmp_path / "rally-2.csv").read_text().splitlines())
+    rows = csv.DictReader((tmp_path / "a-rally.csv").read_text().splitlines())
     assert [row["label"] for row in rows] == LABELS
 
 
