@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mmtennis.motion.motion import Motion
+from mmtennis.motion.motion import UP_AXES, Motion
 from mmtennis.motion.retarget import retarget
 from mmtennis.skeletons import LAYOUTS, Layout
 from mmtennis.utils.errors import InputError
@@ -22,7 +22,7 @@ SHARES = np.array([share for *_, share in SEGMENTS.values()], np.float32)
 WIDEST = {"shoulder": 0.35, "hip": 0.25}
 FURTHEST_HEAD = 0.3
 """Body sizes between left and right, and from the neck. A view can only make these shorter."""
-HUMAN = 0.5
+HUMAN = 0.6
 """The lowest ``humanness`` of a body that was tracked well."""
 SAMPLE = 300
 """Frames that suffice to tell a build."""
@@ -53,15 +53,26 @@ def sample_frames(keypoints: np.ndarray) -> np.ndarray:
     return frames[np.linspace(0, len(frames) - 1, min(len(frames), SAMPLE)).astype(np.intp)]
 
 
-def segment_lengths(points: np.ndarray, layout: Layout = BODY) -> np.ndarray:
-    """Shaped (T, segments, left and right)."""
-    upper, lower = ([layout.pair(ends[end]) for ends in SEGMENTS.values()] for end in (0, 1))
+def segment_lengths(
+    points: np.ndarray, layout: Layout = BODY, count: int = len(SEGMENTS)
+) -> np.ndarray:
+    """Of the first ``count`` segments, shaped (T, segments, left and right)."""
+    segments = list(SEGMENTS.values())[:count]
+    upper = [layout.pair(part) for part, _, _ in segments]
+    lower = [layout.pair(part) for _, part, _ in segments]
     return length(points.take(upper, axis=1) - points.take(lower, axis=1))
 
 
 def usual_lengths(points: np.ndarray) -> np.ndarray:
     """Shaped (segments, 2). In 2D a limb shows its length only when it lies across the view."""
     return quantile(segment_lengths(points), 0.5 if points.shape[2] == 3 else 0.75)
+
+
+def usual_size(points: np.ndarray) -> float:
+    """The body size, from whichever of the trunk and the legs are seen, or else NaN."""
+    lengths = usual_lengths(points)[:3]
+    shares = (SHARES[:3, None] * ~np.isnan(lengths)).sum()
+    return float(np.nansum(lengths) / shares) if shares else np.nan
 
 
 def wobble(points: np.ndarray) -> float:
@@ -79,11 +90,15 @@ def misfit(points: np.ndarray) -> float:
         sizes = np.log(usual_lengths(points) / SHARES[:, None]).ravel()
         size = quantile(sizes, 0.5)
         spans = [length(np.diff(points[:, BODY.pair(part)], axis=1)[:, 0]) for part in WIDEST]
-        spans.append(length(points[:, BODY.joints.index("head")] - points[:, BODY.joints.index("neck")]))
-        excess = np.log(quantile(np.stack(spans, 1), 0.5) / [*WIDEST.values(), FURTHEST_HEAD]) - size
+        spans.append(
+            length(points[:, BODY.joints.index("head")] - points[:, BODY.joints.index("neck")])
+        )
+        excess = (
+            np.log(quantile(np.stack(spans, 1), 0.5) / [*WIDEST.values(), FURTHEST_HEAD]) - size
+        )
     if not np.isfinite(size):
         return np.inf
-    return float(np.sqrt(mean(np.square(sizes - size)) + mean(np.square(np.maximum(excess, 0)))))
+    return float(np.sqrt(mean(np.square(sizes - size)) + np.nansum(np.maximum(excess, 0) ** 2)))
 
 
 def humanness(keypoints: np.ndarray, joint_names: Sequence[str]) -> float:
@@ -97,6 +112,17 @@ def humanness(keypoints: np.ndarray, joint_names: Sequence[str]) -> float:
     except (InputError, IndexError):
         return 0.0
     return float(np.exp(-misfit(points) - wobble(points)))
+
+
+def infer_up(points: np.ndarray) -> str:
+    """The axis along which the shoulders lie furthest from the ankles, or else from the hips."""
+    for lowest in ("ankle", "hip"):
+        rises = points[:, BODY.pair("shoulder")] - points[:, BODY.pair(lowest)]
+        if not np.isnan(rises).all():
+            break
+    rise = np.zeros(3)
+    rise[: points.shape[2]] = [mean(along) for along in rises.T]
+    return UP_AXES[int(np.argmax([*rise, *-rise]))]
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

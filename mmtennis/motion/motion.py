@@ -34,6 +34,8 @@ class Motion:
             wrongly. Each is an option's name, such as ``layout``, ``dims``, ``fps`` or ``units``,
             or ``left_handed_axes``.
         footage: The video in which these poses were estimated, if any.
+        axes: ``"right"`` or ``"left"``: which hand's rule 3D axes follow. Unity's and Unreal's
+            are left-handed. Inferred from the body when ``None``.
     """
 
     keypoints: np.ndarray
@@ -48,6 +50,7 @@ class Motion:
     person: str | None = None
     inferred: tuple[str, ...] = ()
     footage: Footage | None = None
+    axes: str | None = None
 
     def __post_init__(self) -> None:
         with np.errstate(over="ignore"):  # too large for float32 is refused below, as infinite
@@ -81,6 +84,8 @@ class Motion:
             return f"units must be one of {', '.join(METRES_PER_UNIT)}, not {self.units!r}."
         if self.up is not None and self.up not in UP_AXES:
             return f"the up axis must be one of {', '.join(UP_AXES)}, not {self.up!r}."
+        if self.axes not in (None, "right", "left"):
+            return f"axes must be 'right' or 'left', not {self.axes!r}."
         if self.confidence is not None and np.shape(self.confidence) != shape[:2]:
             return f"confidence must be shaped {shape[:2]}, not {np.shape(self.confidence)}."
         return None

@@ -62,3 +62,8 @@ def retarget(motion: Motion, layout: LayoutLike) -> Motion:
         parents=None,
         joint_map={},
     )
+
+
+def rederive(points: np.ndarray, layout: Layout) -> np.ndarray:
+    """``points`` in ``layout``, with the joints that always follow from others worked out anew."""
+    return retarget(Motion(points, layout.joints, fps=30), layout).keypoints

@@ -1,0 +1,82 @@
+"""Rid a recording of its tracker's mistakes, at its own rate and in its own coordinates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mmtennis.motion.damage import find_strays, find_swaps, mend_spikes
+from mmtennis.motion.motion import Motion
+from mmtennis.motion.retarget import rederive, retarget
+from mmtennis.motion.size import size_and_zoom
+from mmtennis.skeletons import Layout
+from mmtennis.skeletons.layouts import LIMB_JOINTS
+from mmtennis.utils.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Cleaned:
+    """A recording in ``layout``, NaN where a joint is lost.
+
+    Attributes:
+        mended: Shaped (T, V); true where a spike was replaced.
+        shown: Shaped (T,); true where enough is seen to tell where the body is.
+        zoom: Shaped (T,); how many times its usual size the body looks.
+    """
+
+    motion: Motion
+    layout: Layout
+    mended: np.ndarray
+    shown: np.ndarray
+    zoom: np.ndarray
+
+
+def clean(motion: Motion, layout: Layout) -> Cleaned:
+    """Retarget ``motion``, undo brief left-right swaps, mend spikes and drop stray joints.
+
+    Whatever is not damaged keeps its value. A layout without limbs has no size to tell damage by,
+    and is only retargeted.
+    """
+    motion = retarget(motion, layout)
+    points, scores, fps = motion.keypoints, motion.confidence, motion.fps
+    if (holes := np.isnan(points)).any():
+        points[holes.any(axis=2)] = np.nan
+    mended, zoom = np.zeros(points.shape[:2], bool), np.ones(len(points), np.float32)
+    if layout.is_body:
+        _check_trunk(motion, layout)
+        size, zoom = size_and_zoom(points, layout, fps)
+        if not 0 < size < np.inf:
+            raise InputError(f"{motion.source}: the joints all lie at one point, or are all zero.")
+        sizes = size * zoom
+        frames, joints = np.nonzero(find_swaps(points, sizes, fps, layout))
+        twins = np.take(layout.mirror, joints)
+        points[frames, joints] = points[frames, twins]
+        mended = mend_spikes(points, sizes, fps)
+        points[find_strays(points, sizes, fps, layout)] = np.nan
+        points = rederive(points, layout)
+        if scores is not None:
+            scores[frames, joints] = scores[frames, twins]
+            scores[mended | np.isnan(points[..., 0])] = 0
+    shown = _shown(~np.isnan(points[..., 0]), layout)
+    if shown.sum() < 2:
+        raise InputError(f"{motion.source}: fewer than two frames show a body.")
+    return Cleaned(
+        replace(motion, keypoints=points, confidence=scores), layout, mended, shown, zoom
+    )
+
+
+def _check_trunk(motion: Motion, layout: Layout) -> None:
+    if np.isnan(motion.keypoints).all():
+        raise InputError(f"{motion.source}: shows no body: its points are missing or all zero.")
+    for part in ("shoulder", "hip"):
+        if np.isnan(motion.keypoints[:, layout.pair(part)]).all():
+            raise InputError(
+                f"{motion.source}: never shows the {part}s, which are needed. Record the player "
+                "from the head to the thighs at least, or lower --min-confidence."
+            )
+
+
+def _shown(known: np.ndarray, layout: Layout) -> np.ndarray:
+    """The frames that have half of the joints that are ever seen. Legs are not missed."""
+    if layout.is_body:
+        known = known[:, [joint for part in LIMB_JOINTS[:4] for joint in layout.pair(part)]]
+    return known.sum(1) >= max(known.any(0).sum() / 2, 1)
