@@ -1,16 +1,12 @@
-"""Find the events of an uncut recording: every candidate that the model does not reject."""
+"""Where the events are, and what they are: every candidate that the model does not reject."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from mmtennis.analysis.replay import make_replays
-from mmtennis.analysis.results import Analysis, Player
-from mmtennis.motion import Motion
-from mmtennis.motion.physical import infer_units
-from mmtennis.motion.retarget import retarget
-from mmtennis.motion.take import RATE, prepare
+from mmtennis.analysis.subject import Subject
+from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.sports import Event
 from mmtennis.sports.sport import Rule
@@ -24,22 +20,46 @@ def rule_of(model: Predictor) -> Rule:
     return model.task.rule
 
 
-class Candidates:
-    """The candidates in ``motion``: a whole recording, or the last seconds of a stream."""
+@dataclass
+class SideTally:
+    """What a person's events so far say of their side.
 
-    def __init__(self, model: Predictor, motion: Motion) -> None:
-        self.model, self.layout, self.rule = model, model.clip.layout, rule_of(model)
-        self.take = prepare(motion, self.layout)
+    Attributes:
+        given: The side that the user named, which settles it.
+        evidence: Positive for the sport's usual side.
+        told: Whether both sides were in view in any event.
+    """
+
+    given: str | None
+    evidence: float = 0.0
+    told: bool = False
+
+
+class Candidates:
+    """The moments that the sport's rule proposes, as ``peaks`` of a ``curve``."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.subject, self.model, self.take = subject, subject.model, subject.take
+        self.layout, self.rule = self.model.clip.layout, rule_of(self.model)
         self.curve = self.rule.curve(self.take, self.layout)
         self.peaks = self.rule.candidates(self.curve)
-        units = (motion.units or infer_units(self.take.size)) if motion.dims == 3 else None
-        self.motion = replace(retarget(motion, self.layout), units=units, up=self.take.up)
 
-    def events(self, peaks: np.ndarray, mirrored: bool, offset: float = 0.0) -> list[Event]:
-        """Classify the candidates at ``peaks``. ``offset`` is the time of the first frame."""
+    def events(self, peaks: np.ndarray, tally: SideTally) -> tuple[list[Event], str | None]:
+        """The events at ``peaks``, not yet measured, and the side. They are added to ``tally``."""
+        sides, subject = self.model.task.sport.sides, self.subject
+        evidence = self.rule.side_evidence(self.take, self.layout, peaks)
+        tally.evidence += evidence[subject.shows_both_sides(peaks)].sum()
+        side = tally.given or sides[bool((tally.evidence or evidence.sum()) < 0)]
+        events = self._classify(peaks, mirrored=side == sides[1])
+        tally.told |= bool(subject.shows_both_sides(subject.peaks(events)).any())
+        return events, side if tally.told else tally.given
+
+    def _classify(self, peaks: np.ndarray, mirrored: bool) -> list[Event]:
+        """Classify the candidates at ``peaks``."""
         if not len(peaks):
             return []
         spec, labels, sport = self.model.clip, self.model.labels, self.model.task.sport
+        offset = self.subject.offset
         scores, maps = self.model.predict(spec.cut(self.take, peaks, mirrored))
         best = scores.argmax(1)
         maps = maps[np.arange(len(best)), best]
@@ -58,28 +78,10 @@ class Candidates:
                     replay=replay,
                 )
                 events.append(event)
-        return list(sport.measure(events, self.motion, offset, sport.sides[mirrored]))
+        return events
 
 
-def analyze(model: Predictor, people: Sequence[Motion], side: str | None) -> Analysis:
-    sport, players, events = model.task.sport, [], []
-    for index, motion in enumerate(people):
-        found, name = Candidates(model, motion), motion.person or str(index)
-        mirrored = model.task.is_mirrored(found.take, found.layout, found.peaks, side)
-        own = [replace(event, player=name) for event in found.events(found.peaks, mirrored)]
-        edges = np.flatnonzero(np.diff(~found.take.tracked, prepend=False, append=False)) / RATE
-        untracked = tuple(map(tuple, edges.reshape(-1, 2).tolist()))
-        own_side = sport.sides[mirrored] if own else side
-        players.append(Player(name, own_side, untracked, found.motion, found.layout, found.curve))
-        events += own
-    given = {"units": people[0].units, "up": people[0].up, sport.side_field: side}
-    return Analysis(
-        events=sorted(events, key=lambda event: event.peak),
-        players=players,
-        sport=sport,
-        source=people[0].source,
-        model=model.name,
-        labels=tuple(label for label in model.labels if label != sport.background),
-        duration=max(motion.duration for motion in people),
-        inferred=(*people[0].inferred, *(key for key, value in given.items() if value is None)),
-    )
+def find_events(subject: Subject, side: str | None) -> tuple[list[Event], str | None, np.ndarray]:
+    """A whole recording's events, its side if that is sure, and the curve they were found in."""
+    found = Candidates(subject)
+    return *found.events(found.peaks, SideTally(side)), found.curve

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mmtennis.analysis.events import analyze
+from mmtennis.analysis.classify import classify
+from mmtennis.analysis.players import analyze
 from mmtennis.analysis.results import Analysis, Classification, Explanation
 from mmtennis.analysis.stream import Stream
+from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
+from mmtennis.motion.check import check_body
 from mmtennis.runtime.predictor import Predictor
 
 
@@ -18,15 +21,11 @@ class Model(Predictor):
 
     def classify(self, motion: Motion, hand: str | None = None) -> Classification:
         """Name a recording of one stroke, or of repeats of one, whose scores are averaged."""
-        model = self.suited_to(motion)
-        take, anchors, mirrored = model.find_clips(motion, hand)
-        scores, _ = model.predict(model.clip.cut(take, anchors, mirrored))
-        return Classification(dict(zip(model.labels, scores.mean(0).tolist(), strict=True)))
+        return classify(Subject(self, motion), hand)
 
     def analyze(self, motion: Motion | Sequence[Motion], hand: str | None = None) -> Analysis:
         """Find and classify each stroke of an uncut recording of one person, or of several."""
-        people = [motion] if isinstance(motion, Motion) else list(motion)
-        return analyze(self.suited_to(people[0]), people, hand)
+        return analyze(self, [motion] if isinstance(motion, Motion) else list(motion), hand)
 
     def stream(
         self, joint_names: Sequence[str], fps: float, hand: str | None = None, **options: Any
@@ -51,4 +50,5 @@ class Model(Predictor):
         """
         from mmtennis.analysis.explain import explain
 
+        motion = check_body(motion)
         return explain(self.suited_to(motion), motion, at, label, block, hand)

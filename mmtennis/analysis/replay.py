@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from mmtennis.motion.clips import ClipSpec
-from mmtennis.motion.take import RATE, Take, interpolate
+from mmtennis.motion.filters import interpolate
+from mmtennis.motion.take import RATE, Take
 from mmtennis.sports import Replay
 
 FEWEST_FRAMES = 32

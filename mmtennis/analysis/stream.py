@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.analysis.events import Candidates, rule_of
+from mmtennis.analysis.events import Candidates, SideTally, rule_of
+from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
+from mmtennis.motion.clean import NobodyInView
 from mmtennis.motion.retarget import retarget
 from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
@@ -18,12 +20,16 @@ MEMORY = 4
 """Seconds kept, beyond the model's window."""
 HOP = 0.05
 """Seconds of new frames after which the kept ones are searched again."""
+PATIENCE = 3
+"""Seconds for which what is in view may be refused before ``push`` raises that error. Once a swing
+has been seen the settings are right, and no error ends the stream."""
 
 
 class Stream:
     """Returns each stroke once no later frame can move its peak: about 1.2 s after it.
 
-    The racket hand is inferred from the swings so far.
+    The frames are checked and cleaned as in ``analyze``. The racket hand is inferred from the
+    swings so far.
     """
 
     def __init__(
@@ -36,7 +42,7 @@ class Stream:
     ) -> None:
         rule_of(model)
         model.task.sport.check_side(hand)
-        self.model, self.hand, self.fps = model, hand, fps
+        self.model, self.tally, self.fps = model, SideTally(hand), fps
         self.settings: dict[str, Any] = dict(
             joint_names=joint_names, fps=fps, **{"source": "stream", **options}
         )
@@ -44,7 +50,8 @@ class Stream:
         retarget(Motion(np.ones((2, len(joint_names), 3)), **self.settings), model.clip.layout)
         self.frames = np.empty((0, len(joint_names), 0), np.float32)
         self.dropped = self.waiting = 0
-        self.last_peak, self.evidence = -np.inf, 0.0
+        self.last_peak = -np.inf
+        self.refused_since: float | None = None
 
     def push(self, frames: np.ndarray) -> list[Event]:
         """Add one frame (V, D) or several (T, V, D), and return the strokes that are now sure."""
@@ -73,16 +80,15 @@ class Stream:
         if len(self.frames) < 2:
             return []
         motion, offset = Motion(self.frames, **self.settings), self.dropped / self.fps
-        model = self.model.suited_to(motion)
-        before, after = model.clip.window or (0, 0)
+        subject = self._subject(motion, offset)
+        before, after = (subject.model if subject else self.model).clip.window or (0, 0)
         # Whole seconds are dropped, which keeps the resampled frames where analyze has them.
         surplus = max(int(motion.duration - MEMORY - before - after), 0)
         self.frames = self.frames[round(surplus * self.fps) :]
         self.dropped += round(surplus * self.fps)
-        try:
-            found = Candidates(model, motion)
-        except InputError:
+        if subject is None:
             return []
+        found = Candidates(subject)
         times = found.peaks / RATE
         wait = 0 if finished else max(found.rule.reach, after)
         new = (offset + times > self.last_peak + found.rule.reach / 3) & (
@@ -92,7 +98,20 @@ class Stream:
         peaks = found.peaks[new & (times >= (before if offset else 0))]
         if not len(peaks):
             return []
-        mirrored = model.task.is_mirrored(found.take, found.layout, peaks, self.hand, self.evidence)
-        self.evidence += found.rule.side_evidence(found.take, found.layout, peaks).sum()
         self.last_peak = offset + peaks[-1] / RATE
-        return found.events(peaks, mirrored, offset)
+        return subject.measure(*found.events(peaks, self.tally), player=motion.person or "0")
+
+    def _subject(self, motion: Motion, offset: float) -> Subject | None:
+        """``None`` while nobody is in view. Wrong settings raise, and a bad moment does not."""
+        try:
+            subject = Subject(self.model, motion, offset)
+        except NobodyInView:
+            return None
+        except InputError:
+            now = offset + motion.duration
+            self.refused_since = self.refused_since or now
+            if now - self.refused_since >= PATIENCE and self.last_peak < 0:
+                raise
+            return None
+        self.refused_since = None
+        return subject

@@ -114,7 +114,7 @@ class FSD30Dataset(ClipDataset):
         motion = Motion(
             points, LAYOUTS["body25"].joints, RATE, confidence=clip[..., 2], source=source
         )
-        take = prepare(motion, self.spec.layout)
+        take = prepare(motion, self.spec.layout, refuse=False)
         return self.spec.channels(take), self.task.anchors(take, self.spec)[0], False
 
 

@@ -131,7 +131,7 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def knee_bends(points: np.ndarray) -> np.ndarray:
-    """The sine of each knee's bend (T, 2): positive the way that knees bend in right-handed axes."""
+    """The sine of each knee's bend (T, 2): positive in a human, given right-handed axes."""
     hips, knees, ankles = (points[:, BODY.pair(part)] for part in ("hip", "knee", "ankle"))
     leftwards = _unit(hips[:, :1] - hips[:, 1:])
     return (np.cross(_unit(knees - hips), _unit(ankles - knees)) * leftwards).sum(2)

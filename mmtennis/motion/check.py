@@ -24,10 +24,6 @@ STRAIGHT_KNEE = 0.3
 """The sine of a bend that a tracker may give to a straight leg, either way."""
 
 
-class NotABody(InputError):
-    """The points are there, but no person is built or moves like that."""
-
-
 def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
     """Return ``motion`` with real depth or none, right-handed axes, ``up``, and its true units.
 
@@ -35,7 +31,7 @@ def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
     one for a layout of the user's own, is only rid of its points at the origin.
 
     Args:
-        refuse: Raise :class:`NotABody` where no reading fits, or more than one does.
+        refuse: Raise an ``InputError`` where no reading fits, or more than one does.
     """
     motion = blank_origin(motion)
     frames = anatomy.sample_frames(motion.keypoints)
@@ -46,7 +42,7 @@ def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
         return motion
     if not 0 < anatomy.usual_size(points) < np.inf:
         return motion
-    if motion.dims == 3 and (depth := _false_depth(points)) is not None:
+    if motion.dims == 3 and (depth := false_depth(points)) is not None:
         motion, points = _flatten(motion, depth), np.delete(points, depth, axis=2)
     if refuse:
         _check_build(motion, points)
@@ -67,8 +63,8 @@ def _settled(motion: Motion, what: str, **changes: Any) -> Motion:
     return replace(motion, inferred=tuple(dict.fromkeys((*motion.inferred, what))), **changes)
 
 
-def _false_depth(points: np.ndarray) -> int | None:
-    """The axis that holds no measured depth, if there is one."""
+def false_depth(points: np.ndarray) -> int | None:
+    """The axis that holds no measured depth, if there is one, in ``points`` (T, BODY, 3)."""
     hips = points[:, BODY.pair("hip")].mean(1)
     pose = points - hips[:, None]
     extents = np.array([mean(np.abs(along)) for along in pose.T])
@@ -108,7 +104,7 @@ def _check_build(motion: Motion, points: np.ndarray) -> None:
         names = [f"{side} {name}" for name in anatomy.SEGMENTS for side in ("left", "right")]
         short, long = lengths.flat[seen[[0, -1]]]
         cause = f"its {names[seen[-1]]} is {long:.3g} long and its {names[seen[0]]} {short:.3g}"
-    raise NotABody(
+    raise InputError(
         f"{motion.source}: is no human body as it was read: {cause}. Give the joints' true order "
         "with --layout or --joint, or --dims 2 if the third number is no depth."
     )
@@ -121,7 +117,7 @@ def _units(motion: Motion, size: float, refuse: bool) -> str | None:
         return motion.units
     units = infer_units(size)
     if refuse and motion.units and fitting and not units:
-        raise NotABody(
+        raise InputError(
             f"{motion.source}: in {motion.units}, the body measures "
             f"{size * METRES_PER_UNIT[motion.units]:.3g} m from shoulder to ankle. "
             f"Give the true unit with --units: {' or '.join(fitting)} would fit."
@@ -136,7 +132,7 @@ def _is_reflected(motion: Motion, points: np.ndarray, refuse: bool) -> bool:
     arms = mean(anatomy.forearms_forward(points))
     evidence = 4 * (usual - reverse) + arms  # a knee that is bent at all settles it
     if refuse and min(usual, reverse) > 0.04 and abs(evidence) < 0.2:
-        raise NotABody(
+        raise InputError(
             f"{motion.source}: the knees bend forwards as often as backwards, so the axes may be "
             "right- or left-handed. Say which with --axes, or drop the depth with --dims 2."
         )

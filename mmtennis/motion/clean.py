@@ -13,6 +13,10 @@ from mmtennis.skeletons.layouts import LIMB_JOINTS
 from mmtennis.utils.errors import InputError
 
 
+class NobodyInView(InputError):
+    """Too little of a body is seen to work with."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cleaned:
     """A recording in ``layout``, NaN where a joint is lost.
@@ -45,20 +49,22 @@ def clean(motion: Motion, layout: Layout) -> Cleaned:
         _check_trunk(motion, layout)
         size, zoom = size_and_zoom(points, layout, fps)
         if not 0 < size < np.inf:
-            raise InputError(f"{motion.source}: the joints all lie at one point, or are all zero.")
+            raise NobodyInView(
+                f"{motion.source}: the joints all lie at one point, or are all zero."
+            )
         sizes = size * zoom
         frames, joints = np.nonzero(find_swaps(points, sizes, fps, layout))
         twins = np.take(layout.mirror, joints)
         points[frames, joints] = points[frames, twins]
         mended = mend_spikes(points, sizes, fps)
         points[find_strays(points, sizes, fps, layout)] = np.nan
-        points = rederive(points, layout)
+        rederive(points, layout, mended[:, layout.pair("shoulder") + layout.pair("hip")].any(1))
         if scores is not None:
             scores[frames, joints] = scores[frames, twins]
             scores[mended | np.isnan(points[..., 0])] = 0
     shown = _shown(~np.isnan(points[..., 0]), layout)
     if shown.sum() < 2:
-        raise InputError(f"{motion.source}: fewer than two frames show a body.")
+        raise NobodyInView(f"{motion.source}: fewer than two frames show a body.")
     return Cleaned(
         replace(motion, keypoints=points, confidence=scores), layout, mended, shown, zoom
     )
@@ -66,10 +72,10 @@ def clean(motion: Motion, layout: Layout) -> Cleaned:
 
 def _check_trunk(motion: Motion, layout: Layout) -> None:
     if np.isnan(motion.keypoints).all():
-        raise InputError(f"{motion.source}: shows no body: its points are missing or all zero.")
+        raise NobodyInView(f"{motion.source}: shows no body: its points are missing or all zero.")
     for part in ("shoulder", "hip"):
         if np.isnan(motion.keypoints[:, layout.pair(part)]).all():
-            raise InputError(
+            raise NobodyInView(
                 f"{motion.source}: never shows the {part}s, which are needed. Record the player "
                 "from the head to the thighs at least, or lower --min-confidence."
             )

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.motion.take import RATE, Take, interpolate
+from mmtennis.motion.filters import interpolate
+from mmtennis.motion.take import RATE, Take
 from mmtennis.skeletons import Layout, get_layout
 from mmtennis.utils.errors import InputError
 

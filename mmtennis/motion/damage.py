@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mmtennis.motion.anatomy import SEGMENTS, length, mean, segment_lengths
+from mmtennis.motion.anatomy import SEGMENTS, SHARES, length, mean, segment_lengths
 from mmtennis.motion.gaps import LONGEST_BRIDGED_GAP, long_runs, runs
 from mmtennis.motion.motion import Motion
 from mmtennis.skeletons import Layout
@@ -19,8 +19,8 @@ JITTER, ACCELERATION = 0.08, 100
 frame at this many body sizes per second squared."""
 LONGEST_SPIKE, LONGEST_SWAP = 0.2, 1.0
 """Seconds."""
-LONGEST_LIMB = 2.2
-"""Times its usual share of the body. A wide picture scaled to a square stretches one by 1.8."""
+STRETCHED, LONGEST_LIMB = 1.6, 2.7
+"""Times a limb's usual share of the body. A picture scaled to a square can nearly double one."""
 SWAPPED_TOGETHER = (
     ("shoulder", "elbow", "wrist"),
     ("hip", "knee", "ankle"),
@@ -55,7 +55,7 @@ def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def _jumps(steps: np.ndarray, frames: np.ndarray, fps: float) -> tuple[np.ndarray, np.ndarray]:
-    """Which ``steps`` (N, D), each over that many ``frames`` (N,), are jumps, and by what vector."""
+    """Which ``steps`` (N, D), each over so many ``frames`` (N,), are jumps, and by how much."""
     velocity = steps / frames[:, None]
     changes = np.diff(velocity, axis=0, prepend=velocity[:1], append=velocity[-1:])
     smallest = (JITTER + ACCELERATION * np.square(frames / fps)) / frames
@@ -108,14 +108,17 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
 
 
 def _spikes(track: np.ndarray, frames: np.ndarray, sizes: np.ndarray, fps: float) -> np.ndarray:
-    """Which points of ``track`` (N, D), seen at ``frames`` (N,), lie between a jump and its return."""
+    """Which points of ``track`` (N, D), seen at ``frames``, lie between a jump and its return."""
     steps = np.diff(track, axis=0) / sizes[1:, None]
     jumps, vectors = _jumps(steps, np.diff(frames).astype(np.float32), fps)
     starts, ends = [], []
     for later in (1, 2):  # a spike of several frames may jump about in between
         out, back = vectors[:-later], vectors[later:]
-        returns = length(out + back) < 0.7 * np.maximum(length(out), length(back))
-        brief = frames[jumps[later:]] - frames[jumps[:-later]] <= max(LONGEST_SPIKE * fps, 1)
+        apart = frames[jumps[later:]] - frames[jumps[:-later]]
+        # Over more frames, a tracker that catches up with a backswing and then a swing looks alike.
+        slack = np.where(apart <= max(fps / 15, 1), 0.7, 0.4)
+        returns = length(out + back) < slack * np.maximum(length(out), length(back))
+        brief = apart <= max(LONGEST_SPIKE * fps, 1)
         starts.append(jumps[:-later][returns & brief])
         ends.append(jumps[later:][returns & brief])
     pairs = _shortest_pairs(np.concatenate(starts), np.concatenate(ends))
@@ -170,10 +173,11 @@ def find_strays(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layou
         too_long = lengths[:, index] > LONGEST_LIMB * share
         # Next to a stray elbow the forearm is too long as well, and the wrist is not to blame.
         strays[:, layout.pair(lower)] = too_long & ~strays[:, layout.pair(upper)]
-    # Some trackers repeat a lost hand's last position, which no hand on a moving body keeps.
-    for wrist, shoulder in zip(layout.pair("wrist"), layout.pair("shoulder"), strict=True):
+    # Some trackers repeat a lost hand's last position, and the body moves on without it.
+    arms = lengths[:, -2:] / SHARES[-2:, None]
+    for side, wrist in enumerate(layout.pair("wrist")):
         repeated = length(np.diff(points[:, wrist], axis=0)) == 0
         for first, last in runs(long_runs(repeated, LONGEST_BRIDGED_GAP * fps)) + 1:
-            moved = length(points[first:last, shoulder] - points[first, shoulder])
-            strays[first:last, wrist] |= (moved > 2 * JITTER * sizes[first]).any()
+            arm = arms[first:last, :, side]
+            strays[first:last, wrist] |= (arm > np.maximum(STRETCHED, 1.25 * arm[0])).any()
     return strays

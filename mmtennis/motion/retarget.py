@@ -7,6 +7,7 @@ import numpy as np
 
 from mmtennis.motion.motion import Motion
 from mmtennis.skeletons import Layout, LayoutLike, get_layout
+from mmtennis.skeletons.aliases import DERIVED
 from mmtennis.skeletons.matching import match_joints
 from mmtennis.utils.errors import InputError
 
@@ -64,6 +65,11 @@ def retarget(motion: Motion, layout: LayoutLike) -> Motion:
     )
 
 
-def rederive(points: np.ndarray, layout: Layout) -> np.ndarray:
-    """``points`` in ``layout``, with the joints that always follow from others worked out anew."""
-    return retarget(Motion(points, layout.joints, fps=30), layout).keypoints
+def rederive(points: np.ndarray, layout: Layout, frames: np.ndarray) -> None:
+    """Where neck and torso follow from shoulders and hips, redo them in ``frames``, in place."""
+    if layout.joints[layout.root] == "torso":
+        for joint in {"neck", "torso"}.intersection(layout.joints):
+            points[frames, layout.joints.index(joint)] = sum(
+                share * points[frames, layout.joints.index(other)]
+                for other, share in DERIVED[joint].items()
+            )

@@ -6,7 +6,7 @@ import numpy as np
 
 from mmtennis.motion.anatomy import length
 from mmtennis.motion.check import check_body
-from mmtennis.motion.clean import Cleaned, clean
+from mmtennis.motion.clean import Cleaned, NobodyInView, clean
 from mmtennis.motion.filters import interpolate, smooth
 from mmtennis.motion.gaps import (
     LONGEST_BRIDGED_GAP,
@@ -17,7 +17,7 @@ from mmtennis.motion.gaps import (
     long_runs,
 )
 from mmtennis.motion.motion import Motion
-from mmtennis.motion.retarget import rederive, retarget
+from mmtennis.motion.retarget import rederive
 from mmtennis.motion.size import body_size
 from mmtennis.skeletons import Layout
 from mmtennis.utils.errors import InputError
@@ -92,13 +92,11 @@ def _cuts(points: np.ndarray, size: float, fps: float, count: int) -> np.ndarray
     return cuts
 
 
-def _fill(motion: Motion, layout: Layout, zoom: np.ndarray) -> np.ndarray:
+def _fill(points: np.ndarray, layout: Layout, zoom: np.ndarray) -> np.ndarray:
     """The points without gaps, as if the body kept its distance from the camera."""
-    points = motion.keypoints
     if layout.is_body and np.isnan(points).any():
-        points = rederive(fill_trunk(points, layout), layout)
-    if np.isnan(points[:, layout.root]).all():
-        raise InputError(f"{motion.source}: never shows the {layout.joints[layout.root]}.")
+        points = fill_trunk(points, layout)
+        rederive(points, layout, np.isnan(points[:, layout.root, 0]))
     if (zoom == 1).all():
         return fill_gaps(points, layout)
     root = bridge(points[:, layout.root], ~np.isnan(points[:, layout.root, 0]))
@@ -109,17 +107,19 @@ def _fill(motion: Motion, layout: Layout, zoom: np.ndarray) -> np.ndarray:
 
 def make_take(cleaned: Cleaned, layout: Layout) -> Take:
     """Fill, resample, scale and turn a recording. ``layout`` may leave out some of its joints."""
-    motion = retarget(cleaned.motion, layout) if layout != cleaned.layout else cleaned.motion
-    mended = cleaned.mended[:, [cleaned.layout.joints.index(joint) for joint in layout.joints]]
-    known = ~np.isnan(motion.keypoints[..., 0])
-    filled = _fill(motion, layout, cleaned.zoom)
+    motion, joints = cleaned.motion, [cleaned.layout.joints.index(name) for name in layout.joints]
+    recorded = motion.keypoints.take(joints, axis=1)
+    known = ~np.isnan(recorded[..., 0])
+    filled = _fill(recorded, layout, cleaned.zoom)
+    if not filled[:, layout.root].any() and not known[:, layout.root].any():
+        raise NobodyInView(f"{motion.source}: never shows the {layout.joints[layout.root]}.")
     points = resample(filled, motion.fps)
     nearest = np.rint(np.arange(len(points)) * (motion.fps / RATE)).astype(np.intp)
     nearest = np.minimum(nearest, len(known) - 1)
     seen, unseen = cleaned.shown[nearest], ~known.any(0)
     size = body_size(points[seen], layout, unseen) if seen.any() else 0
     if not 0 < size < np.inf:
-        raise InputError(f"{motion.source}: the joints all lie at one point, or are all zero.")
+        raise NobodyInView(f"{motion.source}: the joints all lie at one point, or are all zero.")
     points = (points - points[seen, layout.root].mean(0)) / np.float32(size)
     up = motion.up or ("y" if motion.dims == 3 else "-y")
     if motion.dims == 2 and up.endswith("z"):
@@ -127,8 +127,10 @@ def make_take(cleaned: Cleaned, layout: Layout) -> Take:
     points = turn_upright(points, up)
     if layout.is_body:
         hang_limbs(points, unseen, layout)
-    scores = 1 if motion.confidence is None else motion.confidence[nearest]
-    confidence = np.where((known & ~mended)[nearest], scores, 0).astype(np.float32)
+    scores = 1 if motion.confidence is None else motion.confidence[nearest][:, joints]
+    confidence = np.where((known & ~cleaned.mended[:, joints])[nearest], scores, 0).astype(
+        np.float32
+    )
     cuts = _cuts(filled, size, motion.fps, len(points))
     return Take(points, confidence, _tracked(seen), cuts, size, up)
 

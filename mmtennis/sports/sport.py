@@ -46,8 +46,9 @@ class Sport:
         side_field: The results' name for which way round an athlete is, and ``side_title`` its
             name in a sentence.
         sides: Its two values. Models see the second as the mirror image of the first.
+        key_joints: For each side, the joint without which none of its events can be told.
         rules: By name. The first is the default.
-        measure: From events, the retargeted motion with its units, the time of that motion's
+        measure: From events, the cleaned motion with its units, the time of that motion's
             first frame and the athlete's side, to the sport's own kind of events.
         measures: What that puts into ``Event.measures``, and ``phases`` into ``Event.phases``.
         reference: Returns the measures of other athletes, to compare with.
@@ -60,6 +61,7 @@ class Sport:
     side_field: str
     side_title: str
     sides: tuple[str, str]
+    key_joints: tuple[str, ...] = ()
     rules: Mapping[str, Rule] = field(default_factory=dict, repr=False, hash=False)
     measure: Callable[[Sequence[Event], Motion, float, str | None], Sequence[Event]] = field(
         default=lambda events, *_: events, repr=False

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from dataclasses import replace
 
@@ -10,7 +11,6 @@ from support import cli, python
 
 from mmtennis import InputError, Motion, load_model, load_motion
 from mmtennis.io import find_recordings, save_motion
-from mmtennis.motion.retarget import retarget
 from mmtennis.simulation import simulate_rally, write_bvh, write_c3d
 from mmtennis.skeletons import LAYOUTS
 
@@ -103,10 +103,11 @@ def test_real_walking_and_standing_give_no_stroke(real, model):
     for path in find_recordings(real("formats")):
         motion = load_motion(path, fps=30 if path.is_dir() else None)
         try:
-            retarget(motion, "body15")
-        except InputError:
+            analysis = model.analyze(motion)
+        except InputError as error:
+            assert re.search("no marker for|never shows the", str(error))
             continue
-        assert model.analyze(motion).strokes == [], path
+        assert analysis.strokes == [] and "left_handed_axes" not in analysis.inferred, path
         analysed += 1
     assert analysed == 11
 

@@ -8,8 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from mmtennis import InputError, Motion
 from mmtennis.motion.clips import ClipSpec
+from mmtennis.motion.gaps import fill_gaps
 from mmtennis.motion.physical import infer_units, peak_speed
-from mmtennis.motion.take import RATE, fill_gaps, prepare, resample, turn_upright
+from mmtennis.motion.take import RATE, prepare, resample, turn_upright
 from mmtennis.simulation import simulate_rally
 from mmtennis.skeletons import LAYOUTS, get_layout
 from mmtennis.sports import Task
@@ -92,7 +93,7 @@ def test_turning_upright_never_reflects(up):
         assert matrix["xyz".index(up[-1]), 1] == (-1 if "-" in up else 1) * (1 if dims == 3 else -1)
 
 
-@pytest.mark.parametrize(("fill", "message"), [(0, "all zero"), (np.nan, "wrist")])
+@pytest.mark.parametrize(("fill", "message"), [(0, "all zero"), (np.nan, "missing")])
 def test_a_recording_without_a_body_is_refused(fill, message):
     with pytest.raises(InputError, match=f"empty.bvh.*{message}"):
         prepare(Motion(np.full((9, 15, 3), fill), BODY.joints, 30, source="empty.bvh"), BODY)

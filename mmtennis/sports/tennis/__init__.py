@@ -15,6 +15,7 @@ TENNIS = Sport(
     side_field="hand",
     side_title="racket hand",
     sides=("right", "left"),
+    key_joints=("right_wrist", "left_wrist"),
     rules={"wrist_speed": WRIST_SPEED},
     measure=measure_strokes,
     measures=MEASURES,

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mmtennis.motion.take import RATE, Take, smooth
+from mmtennis.motion.filters import smooth
+from mmtennis.motion.take import RATE, Take
 from mmtennis.skeletons import Layout
 from mmtennis.sports.sport import Rule
 
