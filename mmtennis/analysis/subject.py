@@ -76,8 +76,9 @@ class Subject:
 
     def shows(self, frames: np.ndarray, side: str | None) -> np.ndarray:
         """Whether an event that peaks at each of ``frames`` (N,) would have been tracked."""
-        seen = [_share_near(hand, frames) >= LEAST_SEEN for hand in self._hands(side)]
-        return (_share_near(self.untracked(side), frames) == 0) & np.any(seen or [True], axis=0)
+        hands = self._hands(side) or [self.take.tracked]
+        seen = np.max([_share_near(hand, frames) for hand in hands], axis=0)
+        return (_share_near(self.untracked(side), frames) == 0) & (seen >= LEAST_SEEN)
 
     def shows_both_sides(self, frames: np.ndarray) -> np.ndarray:
         """Whether such an event can tell the side. Alone, any hand looks like the busier one."""

@@ -65,7 +65,8 @@ def _jumps(steps: np.ndarray, frames: np.ndarray, fps: float) -> tuple[np.ndarra
 
 def _shortest_pairs(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Of the possible pairs of jumps, those left when shorter ones choose first, shaped (N, 2)."""
-    pairs, used = [], set()
+    pairs = []
+    used: set[int] = set()
     for pair in np.c_[starts, ends][np.argsort(ends - starts, kind="stable")].tolist():
         if used.isdisjoint(pair):
             pairs.append(pair)

@@ -44,29 +44,40 @@ def infer_units(body_size: float) -> str | None:
     return likely[0] if len(likely) == 1 else None
 
 
-def _is_jump(steps: np.ndarray, fps: float) -> np.ndarray:
-    """Which ``steps`` (N, D) the joint does not both build up to and follow through on."""
-    count = max(round(fps / 30), 1)  # steps on either side, whose median is the usual one there
+def _neighbours(steps: np.ndarray, fps: float) -> np.ndarray:
+    """The median step in the 1/30 s before and after each of ``steps``, shaped (2, N, D)."""
+    count = max(round(fps / 30), 1)
     padded = np.pad(steps, ((count, count), (0, 0)))
     usual = np.median(sliding_window_view(padded, count, axis=0), axis=2)
-    sides, sizes = np.stack([usual[: len(steps)], usual[count + 1 :]]), length(steps)
-    kept = np.exp(-(count + 1) / 2 / fps / MOMENTUM)
-    alone = (sides * steps).sum(2).max(0) < kept * np.square(sizes)
-    # A tracker may take two steps to catch up. They bear each other out, but start from rest.
-    return alone | (length(sides).min(0) < kept**2.5 * sizes)
+    return np.stack([usual[: len(steps)], usual[count + 1 :]])
+
+
+def _jumps(steps: np.ndarray, fps: float) -> np.ndarray:
+    """Which ``steps`` (N, D) the joint does not both build up to and follow through on."""
+    sizes, kept = length(steps), np.exp(-1 / min(fps, 35) / MOMENTUM)
+
+    def unsupported(sides: np.ndarray) -> np.ndarray:
+        return (sides * steps).sum(2).max(0) < kept * np.square(sizes)
+
+    # A tracker may take two steps to catch up. They bear each other out, but start from rest or
+    # end in it, and what only a jump bears out is one too.
+    sides = _neighbours(steps, fps)
+    jumps = unsupported(sides) | (length(sides).min(0) < kept**2.5 * sizes)
+    return jumps | unsupported(_neighbours(steps * ~jumps[:, None], fps))
 
 
 def frame_speeds(track: np.ndarray, fps: float) -> np.ndarray:
     """The speed of ``track`` (T, D) from each frame to the next (T - 1,), in its units a second.
 
-    A tracking jump is no movement: it takes the velocity on either side of it. The speed is NaN
+    A tracking jump is no movement: it is slowed to the velocity around it. The speed is NaN
     where the joint is lost for longer than a moment.
     """
     missing = np.isnan(track[:, 0])
     gaps = long_runs(missing, max(LONGEST_GUESS * fps, 2))
     steps, lost = np.diff(bridge(track, ~missing), axis=0), gaps[1:] | gaps[:-1]
     steps[lost] = 0
-    steps = bridge(steps, ~(lost | _is_jump(steps, fps)))
+    real = bridge(steps, ~(lost | _jumps(steps, fps)))
+    steps = np.where((length(real) < length(steps))[:, None], real, steps)
     speed = length(smooth(steps, SMOOTHING * fps)) * fps
     speed[lost] = np.nan
     return speed

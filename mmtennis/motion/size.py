@@ -38,7 +38,7 @@ def size_and_zoom(points: np.ndarray, layout: Layout, fps: float) -> tuple[float
 
     lengths = segment_lengths(points, layout, count=3).reshape(len(points), -1)
     seen = lengths > 0
-    shown, zoom = seen.any(1), np.ones(len(points), np.float32)
+    shown, zoom = np.asarray(seen.any(1)), np.ones(len(points), np.float32)
     if not shown.any():
         return np.nan, zoom
     sizes = np.where(seen, lengths, 0)[shown].sum(1) / (seen[shown] @ SHARES[:3].repeat(2))
