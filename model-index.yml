@@ -80,7 +80,7 @@ Models:
     Dataset: thetis
     Protocol: thetis, 8 held-out players
     Metrics:
-      Top 1 Accuracy per stroke: 64.6
+      Top 1 Accuracy per stroke: 65.5
       Top 1 Accuracy per recording: 70.0
   Config: zoo/ffgcan_thetis/config.py
   Weights: zoo/ffgcan_thetis/weights.safetensors
@@ -88,7 +88,7 @@ Models:
   SHA256:
     Config: 55211d5f99b207d0b96025c1d59fdc227905c57d9e9d1bca159045d57a959685
     Weights: f81a0d168e10010a5b0b58d328116599ba790f4ab16657f689f7b6534c31cc15
-    README: 00f6102882de6dd1ddc32f29a318333dd9844b54bb67fc99f535a1c02673a295
+    README: 641ba564decaf1e9df92bc0a1168056c1e47b9148768c9dee5652fdb7bb7fe0e
 - Name: tennis_2d
   In Collection: mmtennis
   Metadata:
@@ -148,7 +148,7 @@ Models:
     Dataset: thetis
     Protocol: thetis, 8 held-out players
     Metrics:
-      Top 1 Accuracy per stroke: 56.5
+      Top 1 Accuracy per stroke: 56.6
       Top 1 Accuracy per recording: 60.0
   Config: zoo/stgcn_s_tetam_thetis12/config.py
   Weights: zoo/stgcn_s_tetam_thetis12/weights.safetensors
@@ -157,5 +157,5 @@ Models:
   SHA256:
     Config: 8fa42ec98b47fa50eb47632843d0811ef08dec0c9a18f414b08f4c2f21b25774
     Weights: 65724c74702ed2f1a148cc94a460a002049c2518b8f6b8591672437da95c600e
-    README: ef25fa625e74b067ae32a8c3b24e7c4f9286a5ccfcf23a00782ee63a79ea21b6
+    README: d77ae04fb1a3b8e78301a63d3ad524f579aa66583554747f95b7de4df00896db
     Graph: 345a5c0ff90ca4a6628ac623d8a87020608e2b4831d8d8500ea5b44cc73285c8

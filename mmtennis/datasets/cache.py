@@ -85,14 +85,21 @@ def load_takes(
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             takes: list[Take] = []
-            opened = None
+            opened, refused = None, 0
             for recording in progress(recordings, "Preparing recordings"):
                 if opened != (recording.path, recording.options):
                     opened, motion = (recording.path, recording.options), read(recording)
-                takes.append(prepare(_crop(motion, recording), layout))
+                part = _crop(motion, recording)
+                try:
+                    takes.append(prepare(part, layout))
+                except InputError:
+                    # A large dataset has its badly tracked clips. If most are, it was misread.
+                    if (refused := refused + 1) > len(recordings) / 2:
+                        raise
+                    takes.append(prepare(part, layout, refuse=False))
                 if takes[-1].dims != takes[0].dims:
                     raise InputError(
-                        f"{recording.path} is {motion.dims}D and {recordings[0].path} is not. "
+                        f"{recording.path} is {takes[-1].dims}D and {recordings[0].path} is not. "
                         "Keep 2D and 3D recordings in separate datasets."
                     )
             arrays: Any = {n: np.concatenate([getattr(t, n) for t in takes]) for n in ARRAYS}

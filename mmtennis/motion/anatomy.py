@@ -101,17 +101,19 @@ def misfit(points: np.ndarray) -> float:
     return float(np.sqrt(mean(np.square(sizes - size)) + np.nansum(np.maximum(excess, 0) ** 2)))
 
 
-def humanness(keypoints: np.ndarray, joint_names: Sequence[str]) -> float:
-    """How much ``keypoints`` (T, V, 2 or 3) look like a person under those names, from 0 to 1.
+def likeness(points: np.ndarray) -> float:
+    """From 0 to 1. A person's limbs have a human's proportions, and keep their lengths."""
+    return float(np.exp(-misfit(points) - wobble(points)))
 
-    A person's limbs have a human's proportions, and keep their lengths.
-    """
+
+def humanness(keypoints: np.ndarray, joint_names: Sequence[str]) -> float:
+    """How much ``keypoints`` (T, V, 2 or 3) look like a person under those names, from 0 to 1."""
     try:
         motion = Motion(keypoints[sample_frames(keypoints)], joint_names, fps=30)
         points = retarget(motion, BODY).keypoints
     except (InputError, IndexError):
         return 0.0
-    return float(np.exp(-misfit(points) - wobble(points)))
+    return likeness(points)
 
 
 def infer_up(points: np.ndarray) -> str:

@@ -16,8 +16,8 @@ from mmtennis.utils.errors import InputError
 HUMAN_IN_2D, SHORTEST_IN_2D = 0.5, 5.0
 """The lowest ``humanness`` in 2D, and the seconds that it takes to tell. In a shorter clip a limb
 may point at the camera, or be mistracked, from start to end."""
-FLAT = 0.01
-"""The share of the other axes' extent, or of their movement, below which an axis has none."""
+FLAT, STILL = 0.08, 0.02
+"""The share of another axis's extent, and of its movement, below which an axis has none."""
 LOOSE = 0.15
 """The ``wobble`` of limbs whose depth is not measured. A Kinect's reaches 0.14."""
 STRAIGHT_KNEE = 0.3
@@ -69,18 +69,18 @@ def false_depth(points: np.ndarray) -> int | None:
     pose = points - hips[:, None]
     extents = np.array([mean(np.abs(along)) for along in pose.T])
     movements = np.array([mean(np.abs(along)) for along in (pose - quantile(pose, 0.5)).T])
-    for amounts in (extents, movements):
+    for amounts, share in ((extents, FLAT), (movements, STILL)):
         least, middle, _ = np.argsort(amounts)
-        if amounts[least] < FLAT * amounts[middle] and amounts[middle] > 1e-3 * extents.max():
+        if amounts[least] < share * amounts[middle] and amounts[middle] > 1e-3 * extents.max():
             return int(least)
     # Measured depth makes limbs keep their lengths, which in a picture they do not.
     solid, flat = wobble(points), wobble(points[..., :2])
     # MediaPipe's picture coordinates count z from the hips, and x and y from a corner.
     away = quantile(np.abs(hips), 0.9)
-    from_hips = away[2] < FLAT * away[:2].min()
-    return (
-        2 if (solid > LOOSE and solid > 0.95 * flat) or (from_hips and solid > flat / 2) else None
-    )
+    from_hips = away[2] < STILL / 2 * away[:2].min() and solid > flat / 2
+    loosens = solid > max(LOOSE, 1.25 * flat)
+    deforms = anatomy.likeness(points) < HUMAN and anatomy.likeness(points[..., :2]) > HUMAN + 0.1
+    return 2 if from_hips or loosens or deforms else None
 
 
 def _flatten(motion: Motion, depth: int) -> Motion:
@@ -91,13 +91,12 @@ def _flatten(motion: Motion, depth: int) -> Motion:
 
 
 def _check_build(motion: Motion, points: np.ndarray) -> None:
-    misfit, loose = anatomy.misfit(points), wobble(points)
     lowest = HUMAN if motion.dims == 3 else HUMAN_IN_2D
     shown = np.count_nonzero(~np.isnan(motion.keypoints[..., 0]).all(axis=1)) / motion.fps
-    if np.exp(-misfit - loose) >= lowest or (motion.dims == 2 and shown < SHORTEST_IN_2D):
+    if anatomy.likeness(points) >= lowest or (motion.dims == 2 and shown < SHORTEST_IN_2D):
         return
     cause = "its limbs do not keep their lengths"
-    if misfit > loose:
+    if anatomy.misfit(points) > wobble(points):
         lengths = anatomy.usual_lengths(points)
         order = np.argsort(lengths / anatomy.SHARES[:, None], axis=None)
         seen = order[: np.count_nonzero(~np.isnan(lengths))]

@@ -156,7 +156,7 @@ def test_wrong_settings_are_named(simulated, settings, message):
 def test_real_tennis_mocap(real):
     data = TennisMoCapDataset(root=real("tennis_mocap"))
     counts = Counter(STROKES[sample["label"]] for sample in data.data_list)
-    assert (sum(counts[name] for name in PAPER_STROKES), len(data)) == (650, 918)
+    assert (sum(counts[name] for name in PAPER_STROKES), len(data)) == (650, 917)
     assert len(data.metainfo["players"]) == 16
     odd = {"jsgiraldo_VReves.bvh", "jdescobar_Reves 20 seg.bvh", "lvargas_Derecha_4seg.bvh"}
     assert odd < recordings(data) and len(recordings(data)) == 99

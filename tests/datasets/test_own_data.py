@@ -12,7 +12,9 @@ from mmtennis.experiments.configs import build_datasets, load_config
 from mmtennis.experiments.data_check import check_data
 from mmtennis.experiments.pickles import from_pickle, to_pickle
 from mmtennis.io import save_motion
+from mmtennis.motion.retarget import retarget
 from mmtennis.simulation import simulate_rally
+from mmtennis.skeletons import LAYOUTS
 
 PLAYERS = ("ann", "bob", "cy", "di")
 
@@ -155,8 +157,11 @@ def test_a_stock_model_trains_on_our_data_through_a_pickle(simulated, tmp_path):
 
 def write_pose_pickle(path, people, joints, dims):
     rng, annotations = np.random.default_rng(0), []
+    layout = LAYOUTS["ntu25" if joints == 25 else "coco17"]
+    swing = retarget(simulate_rally(["forehand"], fps=30)[0], layout).keypoints[15:45]
+    body = np.where(np.isnan(swing), np.nanmean(swing, 1, keepdims=True), swing)[..., -dims:] / 1000
     for n in range(8):
-        keypoint = rng.uniform(0.1, 1, (people, 30, joints, dims)).astype(np.float16)
+        keypoint = rng.normal(body, 0.005, (people, 30, joints, dims)).astype(np.float16)
         clip = dict(
             frame_dir=f"S001P00{n // 2}A{n}", label=n % 2, total_frames=30, keypoint=keypoint
         )
