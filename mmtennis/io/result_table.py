@@ -151,11 +151,12 @@ def read_rows(path: Path, sport: Sport, labels: Sequence[str], duration: float) 
     return rows
 
 
-def rows_from(rows: Sequence[Row], entries: Sequence[Entry]) -> int:
-    """How many of ``rows`` have the very peak and confidence of one of ``entries``."""
+def share_from(rows: Sequence[Row], entries: Sequence[Entry]) -> float:
+    """The share of the model's rows with the very peak and confidence of one of ``entries``."""
     written = {(entry.peak, entry.details.get("confidence")) for entry in entries}
-    numbers = (row for row in rows if re.fullmatch(r"\d[.,]?\d*", row.confidence))
-    return sum((row.time, parse_number(row.confidence)) in written for row in numbers)
+    scored = [row for row in rows if re.fullmatch(r"\d[.,]?\d*", row.confidence)]
+    same = [row for row in scored if (row.time, parse_number(row.confidence)) in written]
+    return len(same) / max(len(scored), 1)
 
 
 def _known_player(text: str, called: Mapping[str, str]) -> str | None:

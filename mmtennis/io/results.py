@@ -16,7 +16,7 @@ from typing import Any
 from mmtennis.io.capture import naming
 from mmtennis.io.corrections import Entry, carry, in_order, set_label
 from mmtennis.io.load import load_motion
-from mmtennis.io.result_table import apply_rows, read_rows, rows_from
+from mmtennis.io.result_table import apply_rows, read_rows, share_from
 from mmtennis.motion import Motion
 from mmtennis.sports import SPORTS, Sport
 from mmtennis.utils.errors import InputError
@@ -186,7 +186,7 @@ def _apply_table(results: Results) -> None:
         earlier = [
             Entry.from_dict(e, sport.side_field, "") for e in results.info.get("earlier", [])
         ]
-        if rows_from(rows, earlier) > rows_from(rows, results.entries):
+        if share_from(rows, earlier) > max(share_from(rows, results.entries), 0.5):
             corrected, renamed = apply_rows(rows, earlier, called, sport)
             results.entries = carry(corrected, results.entries)
         else:

@@ -17,6 +17,7 @@ SAMPLE_BYTES = 1 << 20
 SAME_LENGTH = 0.1
 """Seconds by which two exports of one recording may differ."""
 _DATE = re.compile(r"(?<!\d)(20\d\d)[-_. ]?([01]\d)[-_. ]?([0-3]\d)(?!\d)")
+_TRACK_ID = re.compile(r"(p|id|person|player|track|subject|skeleton)?[\W_]*\d*", re.IGNORECASE)
 _NOT_A_NAME = re.compile(
     r"\d*(week|wk|day|month|session|lesson|take|trial|set|part|clip|cam|img|vid|video|dsc|mov|pxl"
     r"|gopr|g[hx]|practice|training|drill|rally|match|game|test|recording|result|data|pose"
@@ -155,7 +156,7 @@ def _name_in(text: str, results: Results) -> str:
 
 def who(results: Results, player: str) -> str | None:
     """Who a player is across recordings: as the user says, or the file, or else its name."""
-    if not (called := results.called(player)).isdecimal() or called != player:
+    if (called := results.called(player)) != player or not _TRACK_ID.fullmatch(player):
         return called
     if len(results.players) > 1:
         return None
@@ -166,7 +167,8 @@ def who(results: Results, player: str) -> str | None:
 
 def title_of(results: Results, player: str) -> str:
     """How pages name a player."""
-    return who(results, player) or ("Unnamed" if len(results.players) == 1 else f"Player {player}")
+    numbered = f"Player {player}" if player.isdecimal() else player
+    return who(results, player) or ("Unnamed" if len(results.players) == 1 else numbered)
 
 
 def natural(text: str) -> list[str | int]:

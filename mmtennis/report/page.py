@@ -56,7 +56,7 @@ def _player(results: Results, name: str) -> dict[str, Any]:
     record, sport = results.players[name], results.sport
     side = record.get(sport.side_field)
     player = dict(name=name, title=title_of(results, name), side=side, poses=None, curve=None)
-    player |= dict(tracked=record["tracked"], untracked=record["untracked"])
+    player |= dict(isNamed="called" in record, tracked=record["tracked"], untracked=record["untracked"])
     if motion := stored_motion(results, name):
         player["poses"] = pack_poses(motion, Layout.from_parents(record["layout"]))
         if curve := sport.curve(motion, side):

@@ -30,7 +30,7 @@ function showDetail() {
   const canAdd = !event || !isListed(event);
   byId("detail-title").textContent = !event ? `Add a missed ${data.noun}` : `This ${data.noun}`;
   byId("label").replaceChildren(...data.labels.map((label) => new Option(words(label), label)));
-  byId("label").value = event?.label || data.labels[0];
+  byId("label").value = data.labels.includes(event?.label) ? event.label : data.labels[0];
   byId("add").textContent = event ? "Restore" : "Add here";
   const hadFocus = [byId("add"), byId("delete")].includes(document.activeElement);
   byId("add").hidden = !canAdd;
@@ -46,9 +46,11 @@ function showDetail() {
   if (event.measuredAs && event.measuredAs !== event.label && event.values.some(isNumber)) {
     add(facts, "p", `Measured as a ${words(event.measuredAs)} until the correction is taken in.`, "small");
   }
-  const evident = ["inapplicable", "absent"];
+  // What no event of its type has is explained once, under Technique.
+  const alike = ofType(eventsOf(state.player), event.label);
+  const indices = [...data.measures.keys()].filter((index) => valuesOf(alike, index).length);
   const isNew = event.values.includes("new");
-  for (const sentence of isNew ? [data.reasons.new] : whyEmpty([event], { evident })) add(facts, "p", sentence, "small");
+  for (const sentence of isNew ? [data.reasons.new] : whyEmpty([event], { indices })) add(facts, "p", sentence, "small");
   add(facts, "p", `To add a missed ${data.noun}, pick its moment on the timeline.`, "small");
 }
 

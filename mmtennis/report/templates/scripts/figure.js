@@ -36,6 +36,13 @@ function outlook(poses, from, to, event, bone) {
   return { heading: Math.atan2(x, z), flank: toTheRight * usual.flank < -0.8 * bone ? -usual.flank : usual.flank };
 }
 
+/** The height of the lowest joint in `sample`, leaving out the half of it that may be a jump. */
+function groundUnder(sample) {
+  const lowest = sample.map((pose) => Math.min(...pose.filter(Boolean).map((point) => point[1])));
+  const sorted = ascending(lowest.filter(Number.isFinite));
+  return mean(sorted.slice(0, Math.ceil(sorted.length / 2)));
+}
+
 /** What stays fixed while the time from `from` to `to` plays: the size, the floor and the outlook. */
 function sceneOf(poses, from, to, event) {
   const sample = poses.sample(from, to, 41);
@@ -47,12 +54,14 @@ function sceneOf(poses, from, to, event) {
   if (!lengths.length) return null;
   const bone = mean(lengths) || 1;
   const heights = sample.map((pose) => pose.filter(Boolean).map((point) => point[1])).filter((ys) => ys.length);
-  const lowest = ascending(heights.map((ys) => Math.min(...ys)));
-  const floor = quantile(lowest, poses.dims === 3 ? 0.25 : 0) - 0.2 * bone;
-  const height = Math.max(Math.max(...heights.flat()) - floor + 0.7 * bone, TALLEST * bone);
+  const ground = groundUnder(sample);
+  const tops = heights.map((ys) => Math.max(...ys) - (poses.dims === 3 ? ground : Math.min(...ys)));
+  const height = Math.max(Math.max(...tops) + 0.9 * bone, TALLEST * bone);
+  // In a picture, the ground rises as the player walks away.
+  const floorAt = (time) => (poses.dims === 3 ? ground : groundUnder(poses.sample(time - 0.5, time + 0.5, 21))) - 0.2 * bone;
   const hasFeet = !poses.joints.includes("left_ankle") ||
     sample.some((pose) => poses.named(pose, "left_ankle") || poses.named(pose, "right_ankle"));
-  return { bone, floor, height, hasFeet, ...outlook(poses, from, to, event, bone) };
+  return { bone, floorAt, height, hasFeet, ...outlook(poses, from, to, event, bone) };
 }
 
 /** Where the body is around `time`. A camera that looks there follows a run, but not a swing. */
@@ -70,7 +79,7 @@ function drawBody(svg, poses, time, project, unit, { side, overVideo = false }) 
   const pose = poses.at(time).map((point) => point && project(point));
   const named = (name) => poses.named(pose, name);
   const isArm = (joint) => [`${side}_elbow`, `${side}_wrist`].includes(poses.joints[joint]);
-  const [ink, width] = overVideo ? ["#fff", Math.max(0.07 * unit, 1.5)] : [BODY, 0.2 * unit];
+  const [ink, width] = overVideo ? ["#2ee6ff", Math.max(0.07 * unit, 1.5)] : [BODY, 0.2 * unit];
   const parts = []; // [nearness, draw], so that nearer ones cover the others
 
   const trunk = ["left_shoulder", "right_shoulder", "right_hip", "left_hip"].map(named);
@@ -107,10 +116,10 @@ function drawBody(svg, poses, time, project, unit, { side, overVideo = false }) 
   }
 }
 
-function drawFloor(svg, poses, scene, centre, project) {
+function drawFloor(svg, poses, scene, [centre, level], project) {
   const floor = shape(svg, "g", { class: "floor" });
   if (poses.dims === 2) {
-    const [, y] = project([0, scene.floor, 0]);
+    const [, y] = project([0, level + 0.4 * scene.bone, 0]);
     shape(floor, "rect", { x: -500, y, width: 1000, height: 100, fill: "#e3e9ef" });
     return;
   }
@@ -121,7 +130,7 @@ function drawFloor(svg, poses, scene, centre, project) {
       const corners = [[i, k], [i + 1, k], [i + 1, k + 1], [i, k + 1]];
       const distance = Math.hypot(i + 0.5 - centre[0] / tile, k + 0.5 - centre[2] / tile);
       shape(floor, "polygon", {
-        points: corners.map(([a, b]) => project([a * tile, scene.floor, b * tile]).slice(0, 2)),
+        points: corners.map(([a, b]) => project([a * tile, level, b * tile]).slice(0, 2)),
         fill: (i + k) % 2 ? "#cfd8e2" : "#e3e9ef",
         opacity: clamp(2.9 - distance, 0, 1),
       });
@@ -141,13 +150,13 @@ function drawFigure(svg, poses, scene, time, view) {
   }
   const [isFlat, flip] = [poses.dims === 2, view.mirror ? -1 : 1];
   const [yaw, pitch] = isFlat ? [0, 0] : [scene.heading - scene.flank * view.turn, PITCH];
-  const scale = 88 / scene.height;
+  const [scale, level] = [88 / scene.height, scene.floorAt(time)];
   const project = (point) => {
-    const [x, y, z] = [point[0] - centre[0], point[1] - scene.floor, point[2] - centre[2]];
+    const [x, y, z] = [point[0] - centre[0], point[1] - level, point[2] - centre[2]];
     const [across, near] = [x * Math.cos(yaw) - z * Math.sin(yaw), x * Math.sin(yaw) + z * Math.cos(yaw)];
     return [flip * across * scale, 89 - (y * Math.cos(pitch) - near * Math.sin(pitch)) * scale, near * scale];
   };
-  if (scene.hasFeet) drawFloor(svg, poses, scene, centre, project);
+  if (scene.hasFeet) drawFloor(svg, poses, scene, [centre, level], project);
   drawBody(svg, poses, time, project, scene.bone * scale, view);
 }
 

@@ -4,7 +4,7 @@ const MOST_STRETCHES = 12;
 
 function summaryOf(player) {
   const parts = [
-    data.players.length === 1 && player.title !== "Unnamed" && player.title,
+    data.players.length === 1 && player.isNamed && player.title,
     data.date,
     `${several(eventsOf(player).length, data.noun)} in ${clock(data.duration, 0)}`,
     `${data.sideTitle} ${player.side ?? "unknown"}`,

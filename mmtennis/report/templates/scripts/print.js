@@ -1,6 +1,6 @@
 // The page on paper: for each player a sheet to take home, and then every event.
 "use strict";
-const ROOMY = 2; // types of event, up to which the first sheet has room to explain each measure
+const ROOMY = 2; // types of event, up to which the first sheet has room for sentences and others' ranges
 
 function addKeyPoses(card, player, event) {
   const scene = player.poses && sceneOf(player.poses, ...clipOf(event), event);
@@ -35,8 +35,9 @@ function addSummaryTable(sheet, events, types) {
       const cell = add(row, "td");
       add(cell, "b", spread ? figures(spread.typical, measure) : "–");
       if (spread?.count >= data.fewest) add(cell, isRoomy ? "span" : "p", ` (${between(spread, measure)})`, "small");
-      if (spread && others) add(cell, "p", `[${between(others, measure)}]`, "small");
-      hasReference ||= Boolean(spread && others);
+      if (!(isRoomy && spread && others)) continue;
+      add(cell, "p", `[${between(others, measure)}]`, "small");
+      hasReference = true;
     }
   });
   const others = hasReference ? ` In square brackets, the range of ${data.reference.title}, which is no target. ${data.reference.credit}` : "";
@@ -51,7 +52,7 @@ function addHomeSheet(paper, player, events) {
   if (!types.length) return;
   add(sheet, "h2", `Your typical ${data.noun}s`);
   const cards = add(sheet, "div", "", "cards");
-  cards.style.cssText = `--across: ${Math.min(types.length, 3)}; --height: ${[42, 32, 23][types.length - 1] ?? 17}mm`;
+  cards.style.cssText = `--across: ${Math.min(types.length, 3)}; --height: ${[55, 34, 24][types.length - 1] ?? 24}mm`;
   for (const label of types) {
     const card = add(cards, "div", "", "card");
     const alike = ofType(events, label);

@@ -41,7 +41,7 @@ function drawOverVideo(svg, scene, time, closeUp) {
   const offset = (room, size, wanted) =>
     size * scale <= room ? (room - size * scale) / 2 : clamp(room / 2 - wanted * scale, room - size * scale, 0);
   const left = offset(width, frame.width, centre ? centre[0] : 0);
-  const top = offset(height, frame.height, centre ? -(scene.floor + scene.height / 2) : 0);
+  const top = offset(height, frame.height, centre ? -(scene.floorAt(time) + scene.height / 2 || centre[1]) : 0);
   film.element.style.cssText = `left: ${left}px; top: ${top}px; width: ${frame.width * scale}px; height: ${frame.height * scale}px; object-fit: fill`;
   svg.replaceChildren();
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
