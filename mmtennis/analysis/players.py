@@ -1,10 +1,11 @@
 """Analyse everyone in a recording, and tell the players from the bystanders."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
+from mmtennis.analysis.classify import classify
 from mmtennis.analysis.events import find_events, rule_of
-from mmtennis.analysis.results import Analysis, Player
+from mmtennis.analysis.results import Analysis, Classification, Player
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
 from mmtennis.motion.gaps import runs
@@ -17,6 +18,7 @@ LEAST_ACTIVITY = 0.1
 """Events per tracked second, as a share of the busiest player's. Even in doubles all get more."""
 LEAST_CERTAINTY = 0.8
 """The summed confidence of a player's events. One doubtful swing is a wave or a thrown ball."""
+Answer = TypeVar("Answer")
 
 
 class _Person(NamedTuple):
@@ -58,22 +60,49 @@ def _those_who_play(people: list[_Person]) -> list[_Person]:
     ]
 
 
+def _names(motions: Sequence[Motion]) -> list[str]:
+    names = [motion.person or str(index) for index, motion in enumerate(motions)]
+    if not names or len(set(names)) < len(names):
+        raise InputError("Give a Motion, or a list of them with a different person each.")
+    return names
+
+
+def _each(
+    motions: Sequence[Motion], answer: Callable[[Motion, str], Answer]
+) -> tuple[dict[str, Answer], InputError | None]:
+    """The answers by name, and the main person's error if they cannot be read.
+
+    Anyone else who cannot, like a head in the crowd, is just left out.
+    """
+    answers, main_error = {}, None
+    for name, motion in zip(_names(motions), motions, strict=True):
+        try:
+            answers[name] = answer(motion, name)
+        except InputError as error:
+            main_error = error if motion is motions[0] else main_error
+    return answers, main_error
+
+
+def classify_people(
+    model: Predictor, motions: Sequence[Motion], side: str | None
+) -> tuple[str, Classification]:
+    """The name and class of the first person who does something, or else of the main person."""
+    results, error = _each(motions, lambda motion, _: classify(Subject(model, motion), side))
+    active = [name for name, r in results.items() if r.label != model.task.sport.background]
+    if error and not active:
+        raise error
+    name = next(iter(active or results))
+    return name, results[name]
+
+
 def analyze(model: Predictor, motions: Sequence[Motion], side: str | None) -> Analysis:
-    """Someone who cannot be read, like a head in the crowd, is a bystander if another plays."""
     sport = model.task.sport
     rule_of(model)
     sport.check_side(side)
-    names = [motion.person or str(index) for index, motion in enumerate(motions)]
-    if not names or len(set(names)) < len(names):
-        raise InputError("analyze takes a Motion, or a list of them with a different person each.")
-    people, errors = [], {}
-    for name, motion in zip(names, motions, strict=True):
-        try:
-            people.append(_follow(model, motion, name, side))
-        except InputError as error:
-            errors[name] = error
-    if names[0] in errors and not any(person.events for person in people):
-        raise errors[names[0]]
+    found, error = _each(motions, lambda motion, name: _follow(model, motion, name, side))
+    people = list(found.values())
+    if error and not any(person.events for person in people):
+        raise error
     playing = _those_who_play(people)
     players = [person.player for person in playing]
     return Analysis(
@@ -85,5 +114,5 @@ def analyze(model: Predictor, motions: Sequence[Motion], side: str | None) -> An
         labels=tuple(label for label in model.labels if label != sport.background),
         duration=max(motion.duration for motion in motions),
         inferred=players[0].motion.inferred + (() if side else (sport.side_field,)),
-        bystanders=tuple(name for name in names if all(p.name != name for p in players)),
+        bystanders=tuple(name for name in _names(motions) if all(p.name != name for p in players)),
     )

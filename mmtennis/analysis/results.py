@@ -11,6 +11,14 @@ from mmtennis.skeletons import Layout
 from mmtennis.sports import Event, Replay, Sport
 
 FORMAT_VERSION = 2
+FINDINGS = {
+    "fps": "rate from the time stamps",
+    "layout": "joint order inferred",
+    "people_axis": "order of people and frames inferred",
+    "dims": "2D or 3D inferred",
+    "left_handed_axes": "left-handed axes (inferred)",
+}
+"""How ``Analysis.describe`` words the entries of ``inferred`` that have no value to show."""
 
 
 @dataclass(frozen=True)
@@ -134,6 +142,7 @@ class Analysis:
         ):
             note = " (inferred)" if value and key in self.inferred else ""
             parts.append(f"{title} {value or 'unknown'}{note}")
+        parts += [words for key, words in FINDINGS.items() if key in self.inferred]
         return ", ".join([*parts, f"model {Path(self.model).name}"])
 
     def to_dict(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(recordings.analyze)
+app.command()(recordings.classify)
 app.command()(compare.compare)
 app.command()(compare.report)
 app.command()(recordings.explain)

@@ -18,10 +18,22 @@ Model = Annotated[
     Option(help="A zoo name, checkpoint or ONNX file. By default tennis, or tennis_2d for 2D."),
 ]
 Hand = Annotated[str | None, Option(help="left or right.", rich_help_panel=_READING)]
-Fps = Annotated[float | None, Option(help="Frames per second.", rich_help_panel=_READING)]
+Fps = Annotated[
+    float | None,
+    Option(
+        help="Frames per second. Of several recordings, only for those that store none.",
+        rich_help_panel=_READING,
+    ),
+]
 Units = Annotated[str | None, Option(help="mm, cm, dm, m, in or ft.", rich_help_panel=_READING)]
 Up = Annotated[str | None, Option(help="x, y, z, -x, -y or -z.", rich_help_panel=_READING)]
-Person = Annotated[str | None, Option(help="A name, or an index from 0.", rich_help_panel=_READING)]
+Axes = Annotated[
+    str | None, Option(help="right, or left for Unity's and Unreal's.", rich_help_panel=_READING)
+]
+Person = Annotated[
+    str | None,
+    Option(help="Only this one: a name, an id, or an index from 0.", rich_help_panel=_READING),
+]
 Layout = Annotated[
     str | None,
     Option(help="The order of unnamed joints, such as body25.", rich_help_panel=_READING),
@@ -43,6 +55,6 @@ def reading_options(given: dict[str, Any]) -> dict[str, Any]:
     for joint, equals, _ in pairs:
         if not equals:
             raise InputError(f"--joint {joint}: write it as JOINT=NAME, like right_wrist=RWRA.")
-    keys = ("fps", "units", "up", "person", "layout", "dims", "min_confidence")
+    keys = ("fps", "units", "up", "axes", "person", "layout", "dims", "min_confidence")
     joint_map = {joint.strip(): name.strip() for joint, _, name in pairs}
-    return {key: given[key] for key in keys} | {"joint_map": joint_map}
+    return {key: given.get(key) for key in keys} | {"joint_map": joint_map}

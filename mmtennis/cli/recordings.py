@@ -6,42 +6,20 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from mmtennis import InputError, load_model, load_motion
-from mmtennis.analysis.results import Analysis
+from mmtennis import load_model, load_motion
 from mmtennis.cli import options
-from mmtennis.cli.console import complain, print_table
-from mmtennis.io import find_recordings
+from mmtennis.cli.batch import Batch
+from mmtennis.cli.summary import print_analysis
 from mmtennis.io.capture import MIN_CONFIDENCE
-from mmtennis.io.results import is_result
+from mmtennis.utils.spreadsheet import csv_text
 
-MOST_ROWS = 40
+Files = Annotated[list[Path], Argument(help="Recordings, or folders of them.")]
 Out = Annotated[Path, Option(help="The folder for the results.")]
-
-
-def _print(analysis: Analysis) -> None:
-    typer.echo(f"{analysis.source}: {analysis.describe()}")
-    strokes = analysis.strokes
-    if strokes:
-        rows = [
-            [f"{time:7.2f}" for time in (s.start, s.peak, s.end)]
-            + [
-                s.label,
-                f"{s.confidence:.2f}",
-                s.hand,
-                f"{s.wrist_speed:.1f}" if s.wrist_speed else "",
-            ]
-            for s in strokes[:MOST_ROWS]
-        ]
-        print_table(["  start", "   peak", "    end", "stroke", "confidence", "hand", "m/s"], rows)
-    if len(strokes) > MOST_ROWS:
-        typer.echo(f"... and {len(strokes) - MOST_ROWS} more")
-    counts = [f"{count} {label}" for label, count in analysis.counts.items() if count]
-    typer.echo(", ".join(counts) or "No stroke was found.")
 
 
 def analyze(
     context: typer.Context,
-    files: Annotated[list[Path], Argument(help="Recordings, or folders of them.")],
+    files: Files,
     model: options.Model = None,
     out: Out = Path("results"),
     player: Annotated[str | None, Option(help="The main player's name, for the overview.")] = None,
@@ -49,6 +27,7 @@ def analyze(
     fps: options.Fps = None,
     units: options.Units = None,
     up: options.Up = None,
+    axes: options.Axes = None,
     person: options.Person = None,
     layout: options.Layout = None,
     dims: options.Dims = None,
@@ -62,28 +41,49 @@ def analyze(
     from mmtennis.report.outputs import write_analysis
     from mmtennis.report.overview import write_overview
 
-    reading, loaded = options.reading_options(context.params), load_model(model)
-    paths, failures = [], 0
-    for file in files:
-        found = [p for p in find_recordings(file) if not is_result(p)] if file.is_dir() else [file]
-        if not found:
-            complain(f"{file}: holds no recording.")
-            failures += 1
-        paths += found
-    for path in dict.fromkeys(paths):
-        try:
-            analysis = loaded.analyze(load_motion(path, **reading), hand)
-            written = write_analysis(analysis, out, person, batch=paths, player=player)
-        except (InputError, OSError) as error:
-            complain(error)
-            failures += 1
-        else:
-            _print(analysis)
+    loaded = load_model(model)
+    batch = Batch(files, options.reading_options(context.params))
+    for path in batch.paths:
+        with batch.carrying_on():
+            analysis = loaded.analyze(batch.load(path), hand)
+            written = write_analysis(analysis, out, person, batch=batch.paths, player=player)
+            print_analysis(analysis)
             typer.echo("\n".join([*written.notes, f"Wrote {written.page} with .json and .csv\n"]))
     for note in write_overview(out):
         typer.echo(note)
-    if failures:
-        raise typer.Exit(1)
+    batch.finish()
+
+
+def classify(
+    context: typer.Context,
+    files: Files,
+    model: options.Model = None,
+    hand: options.Hand = None,
+    fps: options.Fps = None,
+    up: options.Up = None,
+    axes: options.Axes = None,
+    person: options.Person = None,
+    layout: options.Layout = None,
+    dims: options.Dims = None,
+    joint: options.Joints = None,
+    min_confidence: options.MinConfidence = MIN_CONFIDENCE,
+) -> None:
+    """Name each whole recording, of one action or of repeats of one, and print a CSV table.
+
+    Of several people, the first who does something is named. A bad file does not stop
+    the others, and makes the exit code 1.
+    """
+    from mmtennis.analysis.players import classify_people
+
+    loaded = load_model(model)
+    batch = Batch(files, options.reading_options(context.params))
+    typer.echo(csv_text([("file", "label", "confidence", "player")]), nl=False)
+    for path in batch.paths:
+        with batch.carrying_on():
+            name, result = classify_people(loaded, batch.load(path), hand)
+            row = (str(path), result.label, round(result.confidence, 3), name)
+            typer.echo(csv_text([row]), nl=False)
+    batch.finish()
 
 
 def explain(
@@ -97,6 +97,7 @@ def explain(
     hand: options.Hand = None,
     fps: options.Fps = None,
     up: options.Up = None,
+    axes: options.Axes = None,
     person: options.Person = None,
     layout: options.Layout = None,
     dims: options.Dims = None,
@@ -107,7 +108,7 @@ def explain(
     from mmtennis.report.skeletons import animate_explanation, plot_explanation
     from mmtennis.utils.files import free_paths
 
-    motion = load_motion(file, **options.reading_options({**context.params, "units": None}))
+    motion = load_motion(file, **options.reading_options(context.params))
     explanation = load_model(model).explain(motion, at, label, block, hand)
     picture, animation = free_paths(out, f"{file.stem}-explained", (".png", ".gif"))
     plot_explanation(picture, explanation)

@@ -20,8 +20,12 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Write a table. Text that would run as a formula gets a leading apostrophe."""
+def csv_text(rows: Iterable[Sequence[Any]]) -> str:
+    """Text that would run as a formula gets a leading apostrophe."""
     text = io.StringIO()
-    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in (header, *rows))
-    write_text(path, text.getvalue())
+    csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
+    return text.getvalue()
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    write_text(path, csv_text((header, *rows)))
