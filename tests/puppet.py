@@ -83,7 +83,7 @@ def serve(**changes):
 
 
 def events(peaks, label="forehand"):
-    return [Event(peak - 0.3, peak, peak + 0.3, label, 1.0, {}, None) for peak in peaks]
+    return [Event(peak - 0.3, peak, peak + 0.3, label, 1.0, {}) for peak in peaks]
 
 
 def measured(motion, label="forehand", hand="right", peak=PEAK):

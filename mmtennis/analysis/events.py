@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mmtennis.analysis.replay import make_replays
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
@@ -60,12 +59,9 @@ class Candidates:
             return []
         spec, labels, sport = self.model.clip, self.model.labels, self.model.task.sport
         offset = self.subject.offset
-        scores, maps = self.model.predict(spec.cut(self.take, peaks, mirrored))
-        best = scores.argmax(1)
-        maps = maps[np.arange(len(best)), best]
-        replays = make_replays(spec, self.take, peaks, maps, mirrored and spec.mirror, offset)
+        scores, _ = self.model.predict(spec.cut(self.take, peaks, mirrored))
         events = []
-        for peak, label, row, replay in zip(peaks.tolist(), best, scores, replays, strict=True):
+        for peak, label, row in zip(peaks.tolist(), scores.argmax(1), scores, strict=True):
             if labels[label] != sport.background:
                 start, end = self.rule.extent(self.curve, peak)
                 event = Event(
@@ -75,7 +71,6 @@ class Candidates:
                     label=labels[label],
                     confidence=float(row[label]),
                     scores=dict(zip(labels, row.tolist(), strict=True)),
-                    replay=replay,
                 )
                 events.append(event)
         return events

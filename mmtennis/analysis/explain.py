@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mmtennis.analysis.replay import make_replays
+from mmtennis.analysis.replay import make_replay
 from mmtennis.analysis.results import Explanation
 from mmtennis.motion import Motion
 from mmtennis.motion.take import RATE
@@ -36,7 +36,7 @@ def explain(
     return Explanation(
         model.labels[target],
         dict(zip(model.labels, scores[chosen[0]].tolist(), strict=True)),
-        make_replays(model.clip, take, anchors[chosen], activation, mirrored)[0],
+        make_replay(model.clip, take, anchors[chosen[0]], activation[0], mirrored=mirrored),
         {index: weights[order][:, order] for index, weights in topology(network, clip).items()},
         frame_weights(network, clip),
     )

@@ -1,16 +1,32 @@
 """Lay a class activation map over the clip that it explains."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.filters import interpolate
 from mmtennis.motion.take import RATE, Take
-from mmtennis.sports import Replay
+from mmtennis.skeletons import Layout
 
 FEWEST_FRAMES = 32
 """A model may look at 16 frames of a stroke, which is too jerky to watch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A clip for people to look at, as the player moved: never mirrored.
+
+    Attributes:
+        times: Shaped (T,).
+        points: Shaped (T, V, 2 or 3), normalised as the model's input is.
+        importance: Grad-CAM, shaped (T, V), from 0 to 1.
+    """
+
+    layout: Layout
+    times: np.ndarray
+    points: np.ndarray
+    importance: np.ndarray
 
 
 def spread_map(activation: np.ndarray, model_frames: int, frames: int) -> np.ndarray:
@@ -23,22 +39,13 @@ def spread_map(activation: np.ndarray, model_frames: int, frames: int) -> np.nda
     return importance / (importance.max() or 1)
 
 
-def make_replays(
-    spec: ClipSpec,
-    take: Take,
-    anchors: np.ndarray,
-    activations: np.ndarray,
-    mirrored: bool,
-    offset: float = 0.0,
-) -> list[Replay]:
-    """One replay per anchor. A left-hander's map, made on the mirrored clip, is swapped back."""
+def make_replay(
+    spec: ClipSpec, take: Take, anchor: float, activation: np.ndarray, *, mirrored: bool
+) -> Replay:
+    """The clip at ``anchor``. A left-hander's map, made on the mirrored clip, is swapped back."""
     shown = replace(spec, frames=max(spec.frames, FEWEST_FRAMES), confidence=False)
     if mirrored:
-        activations = activations[..., spec.layout.mirror]
-    times = offset + shown.positions(take, anchors) / RATE
-    return [
-        Replay(spec.layout, when, points, spread_map(activation, spec.frames, shown.frames))
-        for when, points, activation in zip(
-            times, shown.cut(take, anchors, False), activations, strict=True
-        )
-    ]
+        activation = activation[..., spec.layout.mirror]
+    anchors = np.array([anchor])
+    times, points = shown.positions(take, anchors)[0] / RATE, shown.cut(take, anchors, False)[0]
+    return Replay(spec.layout, times, points, spread_map(activation, spec.frames, shown.frames))

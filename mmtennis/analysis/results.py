@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from mmtennis.analysis.replay import Replay
 from mmtennis.motion import Motion
 from mmtennis.skeletons import Layout
-from mmtennis.sports import Event, Replay, Sport
+from mmtennis.sports import Event, Sport
 
 FORMAT_VERSION = 2
 FINDINGS = {

@@ -26,6 +26,7 @@ class Options:
         default_fps: Frames per second for a file that stores none, as in a mixed folder.
         units: The length unit, such as ``"mm"``. Overrides the file.
         up: The up axis, such as ``"z"``. Left out, it is inferred later from the body.
+        axes: ``"right"`` or ``"left"``, the handedness of 3D axes. Left out, it is inferred too.
         person: A name or id, or else a place in the list of people, where 0 is the main player.
         joint_names: A name for each joint, in the file's order.
         layout: The layout whose order the joints follow, where the file does not name them.
@@ -40,6 +41,7 @@ class Options:
     default_fps: float | None = None
     units: str | None = None
     up: str | None = None
+    axes: str | None = None
     person: str | int | None = None
     joint_names: Sequence[str] | None = None
     layout: LayoutLike | None = None

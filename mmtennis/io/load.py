@@ -136,6 +136,7 @@ def _motion(person: Capture, options: Options, source: str) -> Motion:
         source,
         person=person.person,
         inferred=person.inferred,
+        axes=options.axes,
         footage=person.footage,
     )
 

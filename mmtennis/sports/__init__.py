@@ -1,7 +1,7 @@
 """What is particular to each sport, behind one description that the rest of the product uses."""
 
-from mmtennis.sports.events import Event, Replay
+from mmtennis.sports.events import Event
 from mmtennis.sports.sport import Sport
 from mmtennis.sports.task import SPORTS, Task
 
-__all__ = ["SPORTS", "Event", "Replay", "Sport", "Task"]
+__all__ = ["SPORTS", "Event", "Sport", "Task"]

@@ -3,26 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from mmtennis.skeletons import Layout
-
-
-@dataclass(frozen=True, eq=False)
-class Replay:
-    """A clip for people to look at, as the player moved: never mirrored.
-
-    Attributes:
-        times: Shaped (T,).
-        points: Shaped (T, V, 2 or 3), normalised as the model's input is.
-        importance: Grad-CAM, shaped (T, V), from 0 to 1.
-    """
-
-    layout: Layout
-    times: np.ndarray
-    points: np.ndarray
-    importance: np.ndarray
-
 
 @dataclass(frozen=True)
 class Event:
@@ -43,7 +23,6 @@ class Event:
     label: str
     confidence: float
     scores: dict[str, float] = field(repr=False)
-    replay: Replay = field(repr=False, compare=False)
     player: str = field(default="0", kw_only=True)
     contact: float | None = field(default=None, kw_only=True)
     phases: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False, kw_only=True)
@@ -51,6 +30,6 @@ class Event:
     empty: dict[str, str] = field(default_factory=dict, repr=False, kw_only=True)
 
     def to_dict(self) -> dict[str, Any]:
-        values = {k: v for k, v in vars(self).items() if k not in ("scores", "replay")}
+        values = {k: v for k, v in vars(self).items() if k != "scores"}
         values["scores"] = {label: round(score, 4) for label, score in self.scores.items()}
         return {k: round(v, 3) if isinstance(v, float) else v for k, v in values.items()}

@@ -42,9 +42,8 @@ def test_a_left_hander_gets_the_same_answers_on_the_other_side(model):
     for right, left in zip(*(model.analyze(m).strokes for m in (RALLY, LEFT_HANDED)), strict=True):
         assert left.hand == "left" and left.wrist_speed == pytest.approx(right.wrist_speed)
         assert left.scores == pytest.approx(right.scores, abs=1e-4)
-        np.testing.assert_allclose(
-            left.replay.importance[:, MIRROR], right.replay.importance, atol=1e-3
-        )
+    right, left = (model.explain(motion, at=PEAKS[1]) for motion in (RALLY, LEFT_HANDED))
+    np.testing.assert_allclose(left.importance[:, MIRROR], right.importance, atol=1e-3)
 
 
 def test_units_and_hand_are_inferred_or_overridden(model):
