@@ -20,6 +20,7 @@ ARCHIVES = {
     "tennis_mocap": "Tennis-MoCap.zip",
     "thetis": "thetis-joints.tar.gz",
     "formats": "formats.tar.gz",
+    "cases": "cases.tar.gz",
     "movenet": "movenet.tar.gz",
     "skating": "skating.tar.gz",
     "released_v1": "released-v1.tar.gz",

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
+from mmtennis.io.clock import to_seconds
+from mmtennis.io.people import by_track
+from mmtennis.io.unnamed import likeliest, split_channels, unflatten
 from mmtennis.motion.motion import Motion
-from mmtennis.skeletons import LAYOUTS
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.files import atomic
 
@@ -24,7 +27,19 @@ _KEYS = {
     "confidence": "fiub",
     "parents": "i",
     "person": "Uiu",
+    "times": "fiu",
 }
+_OTHER_KEYS = {
+    "keypoint": "keypoints",
+    "joints": "keypoints",
+    "landmarks": "keypoints",
+    "keypoint_score": "confidence",
+    "keypoint_scores": "confidence",
+    "scores": "confidence",
+    "timestamps": "times",
+}
+MOST_DETECTIONS = 10  # a shorter axis is not one of frames
+_SHAPES = "Save it as (frames, joints, channels), with 2 or 3 coordinates and perhaps a score."
 
 
 def save_motion(motion: Motion | Sequence[Motion], path: str | PathLike[str]) -> None:
@@ -34,7 +49,7 @@ def save_motion(motion: Motion | Sequence[Motion], path: str | PathLike[str]) ->
     people = [motion] if isinstance(motion, Motion) else list(motion)
     if len({(p.keypoints.shape, p.joint_names, p.fps, p.confidence is None) for p in people}) != 1:
         raise InputError(f"{path}: one file holds people with the same frames, joints and rate.")
-    arrays: dict[str, Any] = {key: getattr(people[0], key) for key in _KEYS}
+    arrays: dict[str, Any] = {key: getattr(people[0], key, None) for key in _KEYS}
     if len(people) > 1:
         for key in ("keypoints", "confidence"):
             if arrays[key] is not None:
@@ -46,31 +61,53 @@ def save_motion(motion: Motion | Sequence[Motion], path: str | PathLike[str]) ->
 
 def read_arrays(path: Path, options: Options) -> list[Capture]:
     arrays = _load(path)
-    people, confidence = _by_person(arrays, options)
-    _, frames, joints, _ = people.shape
-    if "joint_names" in arrays:
-        names = arrays["joint_names"].ravel().tolist()
+    values, confidence = arrays["keypoints"], arrays.get("confidence")
+    if confidence is not None and confidence.shape != values.shape[:-1]:
+        raise InputError(f"confidence must be shaped {values.shape[:-1]}, not {confidence.shape}.")
+    is_ours = "joint_names" in arrays
+    if not 2 <= values.ndim <= 4 or not values.size:
+        raise InputError(f"is shaped {values.shape}. {_SHAPES}")
+    check_size(values.size / 3, 1)
+    if confidence is not None:
+        values = np.concatenate([values, confidence[..., None]], axis=-1, dtype=np.float32)
+    values, by_frame = _by_person(values, options, fixed=is_ours and "fps" in arrays)
+    if not is_ours:  # drop the zeros that pad its end
+        values = values[:, : np.flatnonzero(values.any(axis=(0, 2, 3))).max(initial=0) + 1]
+    people, frames, joints, _ = values.shape
+    stacked = values.astype(np.float32, order="C").reshape(people * frames, joints, -1)
+    if confidence is not None:
+        whole = Capture(stacked[..., :-1], (), confidence=stacked[..., -1])
+    elif is_ours and stacked.shape[2] < 4 and options.dims is None:
+        whole = Capture(stacked, ())
     else:
-        names = options.names(LAYOUTS["coco17"].joints if joints == 17 else None, joints)
-        frames = np.flatnonzero(people.any(axis=(0, 2, 3))).max(initial=0) + 1  # less zero padding
-    parents = arrays["parents"].ravel().tolist() if "parents" in arrays else None
-    if parents is not None and (len(parents) != joints or max(parents) >= joints):
-        raise InputError(f"parents must hold an index, or -1, for each of {joints} joints.")
-    ids = arrays.get("person", np.arange(len(people))).ravel().astype(str).tolist()
-    if len(ids) != len(people):
-        raise InputError(f"person must hold an id for each of {len(people)} people.")
+        whole = split_channels(stacked, options)
+    whole.names = arrays["joint_names"].ravel().tolist() if is_ours else ()
+    whole.fps, whole.units = _scalar(arrays, "fps"), _scalar(arrays, "units")
+    if "parents" in arrays:
+        whole.parents = parents = arrays["parents"].ravel().tolist()
+        if len(parents) != joints or max(parents) >= joints:
+            raise InputError(f"parents must hold an index, or -1, for each of {joints} joints.")
+    if "times" in arrays:
+        if arrays["times"].shape != (frames,):
+            raise InputError(f"times must hold a stamp for each of {frames} frames.")
+        whole.times = to_seconds(arrays["times"].astype(float), "time")
+    if by_frame:  # stacked detections, whose order may change in any frame
+        whole.frames, whole.rows = np.arange(frames), np.tile(np.arange(frames), people)
+        return by_track(replace(whole, inferred=(*whole.inferred, "people_axis")), [], options)
+
+    ids = arrays.get("person", np.arange(people)).ravel().astype(str).tolist()
+    if len(ids) != people:
+        raise InputError(f"person must hold an id for each of {people} people.")
+    parts = (slice(index * frames, (index + 1) * frames) for index in range(people))
     return [
-        Capture(
-            blank_zeros(points[:frames].astype(np.float32), rooted=True),
-            names,
-            _scalar(arrays, "fps"),
-            _scalar(arrays, "units"),
-            None if confidence is None else confidence[index, :frames],
-            parents,
-            ids[index] if len(ids) > 1 or "person" in arrays else None,
+        replace(
+            whole,
+            points=blank_zeros(whole.points[part], rooted=True),
+            confidence=None if whole.confidence is None else whole.confidence[part],
+            person=id_ if people > 1 or "person" in arrays else None,
         )
-        for index, points in enumerate(people)
-        if np.nan_to_num(points).any()
+        for id_, part in zip(ids, parts, strict=True)
+        if np.nan_to_num(whole.points[part]).any()
     ]
 
 
@@ -84,7 +121,8 @@ def _load(path: Path) -> dict[str, np.ndarray]:
                 if sum(entry.file_size for entry in file.zip.infolist()) > MAX_BYTES:
                     raise InputError(f"unpacks past the limit of {MAX_BYTES >> 30} GB. Split it.")
                 keys = file.files
-                arrays = {key: np.asarray(file[key]) for key in _KEYS if key in keys}
+                known = _OTHER_KEYS | {key: key for key in _KEYS}
+                arrays = {known[key]: np.asarray(file[key]) for key in known if key in keys}
                 if len(keys) == 1:
                     arrays = {"keypoints": np.asarray(file[keys[0]])}
     except InputError:
@@ -112,39 +150,26 @@ def _scalar(arrays: dict[str, np.ndarray], key: str) -> Any:
     return arrays[key].item() if key in arrays else None
 
 
-def _by_person(
-    arrays: dict[str, np.ndarray], options: Options
-) -> tuple[np.ndarray, np.ndarray | None]:
-    """Coordinates shaped (M, T, V, 2 or 3), and any confidence shaped (M, T, V)."""
-    points, confidence = arrays["keypoints"], arrays.get("confidence")
-    shape = points.shape
-    if confidence is not None and confidence.shape != shape[:-1]:
-        raise InputError(f"confidence must be shaped {shape[:-1]}, not {confidence.shape}.")
-    is_ours = "joint_names" in arrays or confidence is not None
-    if len(shape) == 3:
-        points = points[None]
-    elif len(shape) == 4 and shape[0] in (2, 3) and not is_ours:
-        if shape[3] == 1:
-            points = points.transpose(3, 1, 2, 0)  # (C, T, V, M), as FSD has it
-        elif shape[0] == 3 and shape[3] == 2:
+def _by_person(values: np.ndarray, options: Options, fixed: bool) -> tuple[np.ndarray, bool]:
+    """``values`` shaped (people, frames, joints, channels), and whether frames came first."""
+    shape = values.shape
+    if values.ndim < 4:
+        return (values if values.ndim == 3 else unflatten(values, options))[None], False
+    if fixed:
+        return values, False
+    if shape[0] in (2, 3) and shape[3] <= 2:  # may be (channels, frames, joints, people)
+        readings = [values.transpose(3, 1, 2, 0), values]
+        index = 0 if shape[3] == 1 else likeliest([people[0] for people in readings], options)
+        if index is None and shape[0] == 3:
             raise InputError(
                 f"its shape {shape} may be three people in 2D, or (channels, frames, joints, "
                 "people). Save one person, shaped (frames, joints, channels)."
             )
-    if points.ndim != 4 or points.shape[3] not in (2, 3, 4) or not points.size:
-        raise InputError(
-            f"is shaped {shape}. Save (frames, joints, channels), or (people, frames, joints, "
-            "channels), with 2 or 3 coordinates and perhaps a confidence as channels."
-        )
-    check_size(points.shape[0] * points.shape[1], points.shape[2])
-    channels = points.shape[3]
-    if channels == 3 and options.dims is None and not is_ours:
-        raise InputError(
-            "its three channels may be x, y and confidence, or x, y and z. "
-            "Say which with --dims 2 or --dims 3."
-        )
-    if confidence is not None:
-        return points, confidence.reshape(points.shape[:3])
-    if channels == 4 or (channels == 3 and options.dims == 2):
-        return points[..., :-1], points[..., -1]
-    return points, None
+        return readings[1 if index is None else index], False
+    # Nobody stores more people than frames, unless they are clips, which move on smoothly.
+    by_frame = shape[0] > shape[1]
+    if by_frame and shape[1] > MOST_DETECTIONS:
+        corner = np.nan_to_num(values[:20, :20].astype(float))
+        down, across = (np.abs(np.diff(corner, axis=axis)).mean() for axis in (0, 1))
+        by_frame = down < across
+    return (values.swapaxes(0, 1) if by_frame else values), by_frame

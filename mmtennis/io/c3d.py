@@ -1,9 +1,10 @@
 """C3D marker files, in the Intel, DEC and MIPS encodings, with integer or float coordinates."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -44,11 +45,13 @@ def read_c3d(path: Path, options: Options) -> list[Capture]:
         encoding = _Encoding(section[3])
         _, markers, analog, first, last, *_, start = encoding.numbers(header[:18], "u2").tolist()
         scale, _, fps = encoding.numbers(header[12:24], "f4").tolist()
-        if not markers:
-            raise InputError("holds no markers. Export it again with its trajectories.")
-        if start <= header[0] or not 0 < abs(scale) < math.inf:
+        if start <= header[0] or (markers and not 0 < abs(scale) < math.inf):
             raise InputError(f"has an impossible header. {_DAMAGED}")
         parameters = _parameters(section[: (start - header[0]) * BLOCK], encoding)
+        units = str(next(iter(parameters.get("POINT:UNITS", [])), ""))
+        if not markers:
+            segments = _segments(file, parameters, encoding, _frame_count(parameters, first, last))
+            return [replace(segments, fps=segments.fps or fps or None, units=units or "mm")]
 
         kind, width = "f4" if scale < 0 else "i2", 4 * markers + analog
         frame_bytes = width * int(kind[1])
@@ -71,9 +74,31 @@ def read_c3d(path: Path, options: Options) -> list[Capture]:
     if declared is None:  # the zeros that fill the last block are not frames
         while (frames - len(points) + 1) * frame_bytes <= BLOCK and np.isnan(points[-1]).all():
             points = points[:-1]
-    units = str(next(iter(parameters.get("POINT:UNITS", [])), ""))
     recording = Capture(points, _labels(parameters, markers), fps or None, units)
     return by_subject(recording)
+
+
+def _segments(
+    file: BinaryIO, parameters: Parameters, encoding: _Encoding, frames: int | None
+) -> Capture:
+    """Theia3D stores no points, but a 4x4 pose for each segment. Its translation is a joint."""
+    labels = [str(label).removesuffix("_4X4") for label in parameters.get("ROTATION:LABELS", [])]
+    start, rate, ratio = (
+        next((v for v in parameters.get(f"ROTATION:{name}", []) if not isinstance(v, str)), 0)
+        for name in ("DATA_START", "RATE", "RATIO")
+    )
+    if not labels or not 1 <= start <= LAST_WORD or not 0 <= ratio <= LAST_WORD:
+        raise InputError("holds no markers. Export it again with its trajectories.")
+    frame_bytes = len(labels) * 17 * 4  # the matrix by columns, and a residual
+    held = max(file.seek(0, 2) - file.seek((int(start) - 1) * BLOCK), 0) // frame_bytes
+    frames = held if frames is None else frames * max(int(ratio), 1)
+    if not 0 < frames <= held:
+        raise InputError(f"declares {frames:,} frames and holds {held:,}. {_DAMAGED}")
+    check_size(frames, len(labels))
+    poses = encoding.numbers(file.read(frames * frame_bytes), "f4").reshape(frames, -1, 17)
+    points = blank_zeros(poses[..., 12:15].astype(np.float32))
+    points[poses[..., 16] < 0] = np.nan
+    return Capture(points, labels, rate)
 
 
 def _parameters(section: bytes, encoding: _Encoding) -> Parameters:

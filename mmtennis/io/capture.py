@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mmtennis.motion.footage import Footage
-from mmtennis.skeletons import LayoutLike, get_layout
+from mmtennis.skeletons import LayoutLike
+from mmtennis.skeletons.orders import joints_in
 from mmtennis.utils.errors import InputError
 
 MIN_CONFIDENCE = 0.2
@@ -56,22 +57,15 @@ class Options:
             if fps is not None and not fps > 0:
                 raise InputError(f"--fps must be a positive number, not {fps}.")
 
-    def trusts(self, confidence: np.ndarray) -> np.ndarray:
-        """Which keypoints count as seen. A score of zero never does."""
-        return (confidence >= self.min_confidence) & (confidence > 0)
+    def doubts(self, confidence: np.ndarray) -> np.ndarray:
+        """Which keypoints count as missing. A score of zero always does, and no score never."""
+        return (confidence < self.min_confidence) | (confidence <= 0)
 
-    def names(self, usual: Sequence[str] | None, count: int) -> Sequence[str]:
-        """Names for ``count`` unnamed joints: the user's, or else the format's ``usual`` ones."""
-        if self.joint_names is not None:
-            return self.joint_names
-        if self.layout is not None:
-            return get_layout(self.layout).joints
-        if usual is None:
-            raise InputError(
-                f"does not name its {count} joints. Give their order with --layout (such as "
-                "coco17, body25, body15 or ntu25), or with joint_names in Python."
-            )
-        return usual
+    def names(self, count: int) -> Sequence[str] | None:
+        """The user's names for ``count`` unnamed joints."""
+        if self.joint_names is None and self.layout is not None:
+            return joints_in(self.layout, count)
+        return self.joint_names
 
 
 @dataclass
@@ -81,8 +75,10 @@ class Capture:
     The fields are those of ``Motion``, but ``points`` has a row per record, not per even frame.
 
     Attributes:
+        names: Empty if the file gives none.
         fps: The rate in the file's header, if any.
         person: The file's own name or id for this person, if any.
+        later_ids: The ids that a tracker gave the same person afterwards.
         times: Seconds for each row of the file, from any origin. They overrule ``fps``.
         frames: The number of each row of the file, where frames may be skipped.
         rows: Which of those rows ``points`` holds, if not all.
@@ -95,6 +91,7 @@ class Capture:
     confidence: np.ndarray | None = None
     parents: Sequence[int] | None = None
     person: str | None = None
+    later_ids: Sequence[str] = ()
     times: np.ndarray | None = None
     frames: np.ndarray | None = None
     rows: np.ndarray | None = None

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, check_size
+from mmtennis.io.fields import SECONDS_PER_STAMP
 from mmtennis.motion.motion import FPS_RANGE, MAX_HOURS
+from mmtennis.skeletons.names import normalise
 from mmtennis.utils.errors import InputError
 
-JITTER = 0.2
+JITTER = 0.25
 """Frames by which the stamps of an even recording may stray, beyond their rounding."""
 PAUSE_STEPS = 2.5
 """A step this many times as long as those around it is a pause, and is not bridged."""
+SAME_RATE = 0.03  # as a share
+FASTEST_CAMERA = 300  # per second; steps of 1, 2 or 3 count frames, not milliseconds
 NEIGHBOURS = 9  # the steps that tell the rate at one moment
 
 
@@ -24,6 +28,10 @@ class Clock:
     fps: float
     inferred: tuple[str, ...] = ()
 
+    @property
+    def is_even(self) -> bool:
+        return self.frames.dtype.kind == "i"
+
     def __len__(self) -> int:
         return int(self.frames[-1] + 1e-3) + 1
 
@@ -31,7 +39,7 @@ class Clock:
         """The values of all rows, or of those ``rows``, in every frame. NaN where there is none."""
         check_size(len(self), values.shape[1])
         frames = self.frames if rows is None else self.frames[rows]
-        if frames.dtype.kind == "f":
+        if not self.is_even:
             return _interpolate(_scatter(values, rows, len(self.frames)), self.frames, len(self))
         return _scatter(values, frames, len(self))
 
@@ -44,16 +52,55 @@ def _scatter(values: np.ndarray, places: np.ndarray | None, length: int) -> np.n
     return result
 
 
+def to_seconds(stamps: np.ndarray, title: str) -> np.ndarray | None:
+    """Stamps in the unit that their ``title`` names, or else in the one that gives a usual rate.
+
+    Returns None for stamps that merely count frames.
+    """
+    if (unit := SECONDS_PER_STAMP.get(normalise(title))) or len(stamps) < 2:
+        return stamps * (unit or 1)
+    steps = np.diff(stamps)
+    step = np.median(steps) or steps.mean()
+    # Milliseconds, microseconds, the 100 ns of Windows, and nanoseconds.
+    for unit in (1e-3, 1e-6, 1e-7, 1e-9):
+        if FPS_RANGE[0] <= 1 / (step * unit) <= FASTEST_CAMERA:
+            return stamps * unit
+    return None if step >= 1 and not np.any(stamps % 1) else stamps
+
+
 def read_clock(capture: Capture, options: Options) -> Clock:
     """The rate is the user's ``fps``, or else the stamps', the header's or ``default_fps``."""
-    if capture.times is not None and len(capture.times) > 1:
-        return _stamped_clock(capture.times, capture.frames, capture.fps, options.fps)
-    numbers = np.arange(len(capture.points)) if capture.frames is None else capture.frames
+    times, numbers, given = capture.times, capture.frames, options.fps
+    stated = capture.fps and _tidy(capture.fps)
+    if times is not None and len(times) > 1:
+        try:
+            clock = _stamped_clock(times, numbers, stated)
+        except InputError:
+            if not (given or stated or (options.default_fps and not np.ptp(times))):
+                raise
+        else:
+            if not given or (not clock.is_even and _keeps_up(times, given)):
+                return clock
+            if clock.is_even and (numbers is None or abs(clock.fps / given - 1) < SAME_RATE):
+                return Clock(clock.frames, given)
+    if numbers is None:
+        numbers = np.arange(len(capture.points if times is None else times))
     frames = _counted(numbers)
-    fps = options.fps or (capture.fps and _tidy(capture.fps)) or options.default_fps
-    if not fps:
+    if not (fps := given or stated or options.default_fps):
         raise InputError("stores no frame rate. Give it with --fps.")
-    return Clock(frames, fps)
+    # Where only every nth frame was kept, the rate is an nth.
+    stride = int(np.gcd.reduce(frames)) if len(frames) > 2 else 1
+    return (
+        Clock(frames // stride, fps / stride)
+        if fps / stride >= FPS_RANGE[0]
+        else Clock(frames, fps)
+    )
+
+
+def _keeps_up(times: np.ndarray, fps: float) -> bool:
+    """Whether uneven stamps run at ``fps`` for a good while, and so agree with it."""
+    steps = _local_steps(np.diff(times))
+    return bool(steps[np.abs(steps * fps - 1) < SAME_RATE].sum() > 0.2 * steps.sum())
 
 
 def _counted(numbers: np.ndarray) -> np.ndarray:
@@ -69,59 +116,67 @@ def _counted(numbers: np.ndarray) -> np.ndarray:
     return np.cumsum(np.append(0, steps)).astype(np.intp)
 
 
-def _stamped_clock(
-    times: np.ndarray, numbers: np.ndarray | None, stated: float | None, given: float | None
-) -> Clock:
-    seconds = times - times[0]
-    steps, rounding = np.diff(seconds), _rounding(times)
-    if seconds[-1] > MAX_HOURS * 3600:
+def _stamped_clock(times: np.ndarray, numbers: np.ndarray | None, stated: float | None) -> Clock:
+    rounding = _rounding(times)
+    if not np.ptp(times) <= MAX_HOURS * 3600:
         raise InputError(f"its times span more than the limit of {MAX_HOURS} hours. Check them.")
-    clock = _even_clock(seconds, numbers, rounding)
+    clock = _even_clock(times, numbers, rounding)
     if clock is None:
-        if (faults := ~(steps > 0)).any():
-            at = faults.argmax()
-            raise InputError(
-                f"the time {times[at + 1]:.12g} s follows {times[at]:.12g} s. Times must rise, "
-                "with one row each. Add a person column if there are several people."
-            )
-        clock = _uneven_clock(seconds)
-    fps, inferred = clock.fps, clock.inferred
-    if stated and abs(stated / fps - 1) * seconds[-1] <= rounding + 1 / fps:
-        fps = _tidy(stated)  # the same rate, and more exact than rounded stamps
-    elif stated:
-        inferred = ("fps",)
-    # No single rate is right for an uneven recording, so one that it does reach changes nothing.
-    if given and not (clock.inferred and 0.9 / np.quantile(steps, 0.9) <= given <= 1.1 * fps):
-        fps, inferred = given, ()
-    return Clock(clock.frames, fps, inferred)
+        times = _rising(times)
+        clock = _even_clock(times, numbers, rounding) or _uneven_clock(times)
+    if not stated or not clock.is_even:
+        return clock
+    if (
+        abs(stated / clock.fps - 1) * (times[-1] - times[0])
+        <= min(2 * rounding, 0.5 / stated) + 1e-3
+    ):
+        return Clock(clock.frames, stated)  # the same rate, and more exact than rounded stamps
+    return Clock(clock.frames, clock.fps, ("fps",))
+
+
+def _rising(times: np.ndarray) -> np.ndarray:
+    """Mend a few stamps that stall, as OpenCV's do for the last frames of a video."""
+    rows = np.arange(len(times))
+    good = np.append(True, times[1:] > np.maximum.accumulate(times)[:-1])
+    if good.mean() < 0.9:
+        at = good.argmin()
+        raise InputError(
+            f"the time {times[at]:.12g} s follows {times[at - 1]:.12g} s. Times must rise, with "
+            "one row each. Add a person column for several people, or give --fps to ignore them."
+        )
+    beyond = np.maximum(rows - rows[good][-1], 0) * np.median(np.diff(times[good]))
+    return np.interp(rows, rows[good], times[good]) + beyond
 
 
 def _rounding(times: np.ndarray) -> float:
-    """The last decimal place that the stamps use, in seconds."""
+    """The last decimal place that the stamps use, in seconds. Late ones may have fewer places."""
+    late = times[-200:]
     for place in (1, 0.1, 0.01, 0.001):
-        if np.abs(times / place - np.round(times / place)).max() < 1e-3:
+        if np.abs(late / place - np.round(late / place)).max() < 0.01:
             return place
     return 1e-4
 
 
-def _even_clock(seconds: np.ndarray, numbers: np.ndarray | None, rounding: float) -> Clock | None:
+def _even_clock(times: np.ndarray, numbers: np.ndarray | None, rounding: float) -> Clock | None:
     """The clock of rows that came at one rate, bar skipped frames and pauses, or else None."""
-    steps = np.diff(seconds)
-    if not (np.all(steps >= 0) and seconds[-1] > 0):
+    steps = np.diff(times)
+    # Stamps that repeat are too coarse to give a rate, unless they go on for long.
+    if steps.min() < 0 or (steps.min() == 0 and steps.sum() < 50 * rounding):
         return None
     usual = steps[steps <= 1.6 * np.quantile(steps, 0.5, method="lower") + rounding / 2].mean()
-    guesses = [np.ones(len(steps)), np.maximum(np.round(steps / usual), 1)] if usual else []
-    if numbers is not None and np.all((counts := np.diff(numbers)) >= 1) and not np.any(counts % 1):
-        # Only every nth frame may have been kept, and the rate is then an nth.
-        guesses.insert(0, counts / counts.min())
     paused = steps > max(PAUSE_STEPS * usual, 1.5 * rounding)
+    guesses = [np.ones(len(steps)), np.maximum(np.round(steps / (usual or np.inf)), 1)]
+    if numbers is not None and (counts := np.diff(numbers)).min() >= 1:
+        guesses.insert(0, counts / counts.min())
     for counts in (guess for guess in guesses if not np.any(guess % 1)):
         period = steps[~paused].sum() / counts[~paused].sum()
         stray = np.cumsum(np.append(0, (steps - counts * period)[~paused]))
         # Stamps as coarse as the frames are exact, and a step of two is a skipped frame.
-        slack = rounding if steps.min() == 0 or rounding < 0.9 * steps.min() + 0.3 * period else 0
-        if period and np.ptp(stray) <= 1.2 * slack + 2 * JITTER * period:
+        slack = rounding if steps.min() == 0 or rounding < 0.9 * period else 0
+        if period and np.ptp(stray) <= 1.2 * slack + JITTER * period:
             counts[paused] = np.diff(np.round(np.cumsum(steps[paused]) / period), prepend=0)
+            if counts.max() > 1 and _local_steps(counts).max() > 1:
+                return None  # skipping frames for long is another rate
             return Clock(np.cumsum(np.append(0, counts)).astype(np.intp), _tidy(1 / period))
     return None
 
@@ -131,11 +186,11 @@ def _local_steps(steps: np.ndarray) -> np.ndarray:
     return np.median(np.lib.stride_tricks.sliding_window_view(around, NEIGHBOURS), axis=1)
 
 
-def _uneven_clock(seconds: np.ndarray) -> Clock:
+def _uneven_clock(times: np.ndarray) -> Clock:
     """Frames at the highest rate that the recording keeps up, so that no detail is lost."""
-    fastest = 1 / np.quantile(_local_steps(np.diff(seconds)), 0.05)
+    fastest = 1 / np.quantile(_local_steps(np.diff(times)), 0.05)
     fps = float(np.clip(np.round(fastest), 1, FPS_RANGE[1] + 1))
-    return Clock(seconds * fps, fps, ("fps",))
+    return Clock((times - times[0]) * fps, fps, ("fps",))
 
 
 def _interpolate(values: np.ndarray, frames: np.ndarray, length: int) -> np.ndarray:

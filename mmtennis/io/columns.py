@@ -1,93 +1,139 @@
-"""A plain table, with a row for each frame and a column for each joint coordinate."""
+"""Read the rows of any table, once its ``Header`` says what the columns hold."""
 
-import re
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from mmtennis.io.capture import Capture, Options, blank_zeros
-from mmtennis.io.people import by_id, by_subject
-from mmtennis.io.tables import Table
-from mmtennis.skeletons.names import normalise
+from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
+from mmtennis.io.clock import to_seconds
+from mmtennis.io.fields import find_fields, frame_number
+from mmtennis.io.headers import Header
+from mmtennis.io.people import by_subject, by_track
+from mmtennis.io.tables import Table, is_number
+from mmtennis.io.text import clock_time
+from mmtennis.io.unnamed import HIGHEST_SCORE, to_pixels
 from mmtennis.utils.errors import InputError
 
-_CHANNEL = "(?P<channel>[xyz]|c|conf|confidence|score|visibility|likelihood)"
-_COLUMNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?i)(?P<joint>.+?)[\W_]+{_CHANNEL}",  # left_wrist_x
-        rf"(?i){_CHANNEL}[\W_]+(?P<joint>.+)",  # x_left_wrist
-        r"(?i)(?P<joint>..+)(?P<channel>[xyz]|confidence|score)",  # LeftWristX
-    )
-]
-_UNIT = re.compile(r"(.*?)(?:\s*[(\[](\w+)[)\]]|_(mm|cm|m|px|ms|s))?", re.IGNORECASE | re.DOTALL)
-_KEYS = {
-    "frame": ("frame", "frames", "frameid", "frameindex", "frameidx", "framenumber", "frameno"),
-    "time": ("time", "t", "timestamp", "seconds"),
-    "person": ("person", "personid", "track", "trackid"),
-}
+
+class _Labels(dict[str, int]):
+    """Numbers the texts of a column in the order of their appearance."""
+
+    def code(self, cell: str) -> int:
+        return self.setdefault(cell.strip().removesuffix(".0"), len(self))
+
+    def texts(self, codes: np.ndarray) -> list[str | None]:
+        known = [None if text.lower() in ("", "nan", "none", "-1") else text for text in self]
+        return [known[code] for code in codes.astype(int).tolist()]
 
 
-def _split_unit(cell: str) -> tuple[str, str]:
-    match = _UNIT.fullmatch(cell[:200].lstrip("# "))  # numpy.savetxt writes a header as a comment
-    assert match  # the pattern fits any text
-    return match[1], (match[2] or match[3] or "").lower()
+def read_columns(table: Table, header: Header, options: Options) -> list[Capture]:
+    capture, fields, labels = read_rows(table, header, options)
+    key = next((key for key in ("track", "person") if key in fields), None)
+    ids = labels[key].texts(fields[key]) if key else []
+    if is_long := "joint" in fields:
+        capture, kept = _widen(capture, labels["joint"].texts(fields["joint"]), fields)
+        fields = {key: column[kept] for key, column in fields.items()}
+        ids = [ids[row] for row in kept] if ids else []
+    if {"width", "height"} <= fields.keys() and not header.units:
+        to_pixels(capture.points, fields["width"][0], fields["height"][0])
+
+    frames, stamps = fields.get("frame"), fields.get("time")
+    repeats = frames is not None and (steps := np.diff(frames)).min(initial=1) == 0 < steps.max()
+    several = len(set(ids)) > 1 or (repeats and not header.markers and not is_long)
+    rows = None
+    if several:
+        if (moments := stamps if frames is None else frames) is None:
+            raise InputError("has several people, but no frame or time column. Add one.")
+        _, first, rows = np.unique(moments, return_index=True, return_inverse=True)
+        frames, stamps = (None if column is None else column[first] for column in (frames, stamps))
+    times = None if stamps is None else to_seconds(stamps, header.titles[header.fields["time"]])
+    if times is None and frames is None and stamps is not None and not np.any(stamps % 1):
+        frames = stamps
+    capture = replace(capture, frames=frames, times=times, rows=rows)
+    if several:
+        return by_track(capture, ids, options, join_ids=key != "person")
+    return by_subject(replace(capture, person=next(iter(ids), None)))
 
 
-def _joints(header: list[str]) -> dict[str, dict[str, int]]:
-    """``{joint: {channel: column}}`` for joints with x and y. The confidence's channel is ``c``."""
-    joints: dict[str, dict[str, int]] = {}
-    spelling: dict[str, str] = {}
-    for column, cell in enumerate(header):
-        title = _split_unit(cell)[0]
-        if match := next(filter(None, (pattern.fullmatch(title) for pattern in _COLUMNS)), None):
-            joint = spelling.setdefault(normalise(match["joint"]), match["joint"])
-            channel = match["channel"].lower() if match["channel"] in tuple("xyzXYZ") else "c"
-            if joints.setdefault(joint, {}).setdefault(channel, column) != column:
-                raise InputError(f"has two columns for {cell!r}. Rename or delete one.")
-    return {joint: found for joint, found in joints.items() if "x" in found and "y" in found}
-
-
-def read_columns(table: Table, options: Options) -> list[Capture] | None:
-    """Read a plain table, or return None if no row near the top names joint coordinates."""
-    line, header = max(table.head(), key=lambda row: len(_joints(row[1])), default=(0, []))
-    if not (joints := _joints(header)):
-        return None
-    titles, units = zip(*map(_split_unit, header), strict=True)
-    keys = {
-        key: column
-        for key, aliases in _KEYS.items()
-        for column, title in enumerate(titles)
-        if normalise(title) in aliases
-    }
-    flat = [joint for joint, found in joints.items() if "z" not in found]
+def read_rows(
+    table: Table, header: Header, options: Options
+) -> tuple[Capture, dict[str, np.ndarray], dict[str, _Labels]]:
+    """The points of each row, the columns of its other fields, and the texts behind any codes."""
+    names, joints = zip(*header.joints, strict=True)
+    flat = [name for name, channels in header.joints if "z" not in channels]
     axes = "xy" if options.dims == 2 or len(flat) == len(joints) else "xyz"
     if flat and axes == "xyz":
         raise InputError(f"{flat[0]} has no z column, unlike others. Add it, or give --dims 2.")
-    scored = [index for index, found in enumerate(joints.values()) if "c" in found]
-    coordinates = [found[axis] for found in joints.values() for axis in axes]
-    columns = coordinates + [found["c"] for found in joints.values() if "c" in found]
-    numbers = table.numbers(columns + list(keys.values()), len(header), line)
+    coordinates = [channels[axis] for channels in joints for axis in axes]
+    scores = {
+        index: channels[found["score"]]
+        for index, channels in enumerate(joints)
+        if "score" in (found := find_fields(channels))
+    }
+    wanted = ["frame", "time", "track", "person"] + ["joint"] * (names == ("",))
+    if "width" in header.fields and header.titles[header.fields["width"]].lower() != "width":
+        wanted += ["width", "height"]  # of the image, where a bare width may be a box's
+    keys = {key: header.fields[key] for key in wanted if key in header.fields}
 
-    key_values = dict(zip(keys, numbers[:, len(columns) :].T, strict=True))
-    for key, column in key_values.items():
-        if key != "person" and not np.isfinite(column).all():
-            row = np.isfinite(column).argmin() + 1
-            raise InputError(f"row {row} below the header has no {key}. Fill it in, or delete it.")
-    frames, times = key_values.get("frame"), key_values.get("time")
-    if times is not None and units[keys["time"]] == "ms":
-        times = times / 1000
-    values = numbers[:, : len(columns)].astype(np.float32)
-
-    points = values[:, : len(coordinates)].reshape(len(values), len(joints), len(axes))
-    confidence = None
-    if scored:
-        confidence = np.ones(points.shape[:2], np.float32)
-        confidence[:, scored] = values[:, len(coordinates) :]
-    stated = {units[column] for column in coordinates}
-    if len(stated - {""}) > 1:
-        raise InputError(f"mixes the units {' and '.join(sorted(stated - {''}))}. Use one.")
-    points = blank_zeros(points, rooted=True)
-    recording = Capture(
-        points, list(joints), None, max(stated), confidence, times=times, frames=frames
+    labels: dict[str, _Labels] = {
+        key: _Labels() for key in ("track", "person", "joint") if key in keys
+    }
+    readers: dict[int, Callable[[str], float]] = {keys[k]: v.code for k, v in labels.items()}
+    _, first = next(table.rows(header.last), (0, []))
+    for key, reader in (("time", clock_time), ("frame", frame_number)):
+        if key in keys and keys[key] < len(first) and not is_number(first[keys[key]]):
+            readers[keys[key]] = reader
+    columns = [*coordinates, *scores.values()]
+    numbers = table.numbers(
+        [*columns, *keys.values()], len(header.titles), header.last, header.stop, readers
     )
-    return by_id(recording, key_values["person"]) if "person" in keys else by_subject(recording)
+
+    fields = dict(zip(keys, numbers[:, len(columns) :].T, strict=True))
+    for key in ("frame", "time"):
+        if key in fields and np.isnan(fields[key]).all():
+            del fields[key]
+        elif key in fields and not (known := np.isfinite(fields[key])).all():
+            row = known.argmin() + 1
+            raise InputError(f"row {row} below the header has no {key}. Fill it in, or delete it.")
+    points = numbers[:, : len(coordinates)].astype(np.float32).reshape(-1, len(joints), len(axes))
+    confidence = None
+    stated = numbers[:, len(coordinates) : len(columns)]
+    is_speed = all("v" in joints[index] for index in scores) and (stated > HIGHEST_SCORE).any()
+    if scores and not is_speed:
+        confidence = np.ones(points.shape[:2], np.float32)
+        confidence[:, list(scores)] = stated
+    if names != ("",):
+        blank_zeros(points, rooted=not header.markers)
+    return Capture(points, names, header.fps, header.units, confidence), fields, labels
+
+
+def _widen(
+    capture: Capture, joints: list[str | None], fields: dict[str, np.ndarray]
+) -> tuple[Capture, np.ndarray]:
+    """Gather the rows of a long table into poses. Also returns the first row of each pose."""
+    codes = fields["joint"].astype(np.intp)
+    keys = [
+        fields[key]
+        for key in ("frame" if "frame" in fields else "time", "track", "person")
+        if key in fields
+    ]
+    if not keys:
+        raise InputError("has a row for each joint, but no frame or time column. Add one.")
+    ranks = [np.unique(key, return_inverse=True)[1] for key in keys]
+    combined = np.ravel_multi_index(ranks, [rank.max() + 1 for rank in ranks])
+    _, first, poses = np.unique(combined, return_index=True, return_inverse=True)
+    _, named_in = np.unique(codes, return_index=True)
+    check_size(len(first), len(named_in))
+    if np.bincount(poses * len(named_in) + codes).max() > 1:
+        raise InputError("lists a joint twice in one frame. Add a person column, or keep one body.")
+
+    def gathered(values: np.ndarray) -> np.ndarray:
+        wide = np.full((len(first), len(named_in), *values.shape[2:]), np.nan, np.float32)
+        wide[poses, codes] = values[:, 0]
+        return wide
+
+    names = [(joints[row] or "").removeprefix("PoseLandmark.") for row in named_in]
+    confidence = None if capture.confidence is None else gathered(capture.confidence)
+    points = blank_zeros(gathered(capture.points), rooted=True)
+    return replace(capture, points=points, names=names, confidence=confidence), first

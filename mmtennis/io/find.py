@@ -3,15 +3,15 @@
 import os
 from pathlib import Path
 
+from mmtennis.io.folders import frame_suffix
 from mmtennis.io.load import SUFFIXES
-from mmtennis.io.poses import is_frame_folder
 from mmtennis.utils.errors import InputError
 
 
 def find_recordings(folder: str | os.PathLike[str]) -> list[Path]:
     """The files below ``folder`` that have a known suffix and are not hidden, sorted.
 
-    A folder with one JSON file per frame is listed in place of those files.
+    A folder with one file per frame is listed in place of those files.
     """
     if not Path(folder).is_dir():
         raise InputError(f"{folder}: is not a folder. Check the path.")
@@ -23,9 +23,9 @@ def find_recordings(folder: str | os.PathLike[str]) -> list[Path]:
             f for f in sorted(folders) if _is_visible(f) and (here / f).resolve() not in visited
         ]
         suffixes = set(SUFFIXES)
-        if is_frame_folder(here):
+        if suffix := frame_suffix(here):
             found.append(here)
-            suffixes.remove(".json")
+            suffixes.remove(suffix)
         found += [here / f for f in files if _is_visible(f) and Path(f).suffix.lower() in suffixes]
     return sorted(found)
 

@@ -12,25 +12,33 @@ import numpy as np
 from mmtennis.io.arrays import read_arrays
 from mmtennis.io.bvh import read_bvh
 from mmtennis.io.c3d import read_c3d
-from mmtennis.io.capture import Capture, Options, naming
+from mmtennis.io.capture import Capture, Options, check_size, naming
 from mmtennis.io.clock import Clock, read_clock
 from mmtennis.io.delimited import read_delimited
+from mmtennis.io.folders import read_folder
+from mmtennis.io.ntu import read_ntu
 from mmtennis.io.people import choose
-from mmtennis.io.poses import is_frame_folder, read_poses
+from mmtennis.io.poses import read_poses
+from mmtennis.io.unnamed import name_joints
 from mmtennis.io.video import VIDEO_SUFFIXES, read_video
+from mmtennis.io.xsens import read_mvnx
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
 from mmtennis.utils.errors import InputError
 
 _READERS: dict[str, Callable[[Path, Options], list[Capture]]] = {
     ".bvh": read_bvh,
     ".c3d": read_c3d,
-    ".json": read_poses,
+    ".mvnx": read_mvnx,
+    ".skeleton": read_ntu,
+    **dict.fromkeys((".json", ".jsonl"), read_poses),
     **dict.fromkeys((".csv", ".trc", ".tsv", ".txt"), read_delimited),
     **dict.fromkeys((".npy", ".npz"), read_arrays),
     **dict.fromkeys(VIDEO_SUFFIXES, read_video),
 }
 SUFFIXES = tuple(_READERS)
 MOST_LISTED = 20
+ROOM = 30_000_000  # positions for all people together: 16 people for an hour at 30 Hz
+PASSING = 30  # seconds
 
 
 def load_motion(path: str | PathLike[str], **options: Any) -> Motion:
@@ -58,7 +66,7 @@ def load_people(path: str | PathLike[str], **options: Any) -> list[Motion]:
 def _load(path: str | PathLike[str], given: dict[str, Any], only_one: bool) -> list[Motion]:
     with naming(path), np.errstate(all="ignore"):  # Motion refuses what overflowed
         options = Options(**given)
-        if not (people := _read(Path(path), options)):
+        if not (people := name_joints(_read(Path(path), options), options)):
             raise InputError(
                 "nobody is tracked in it. Check the export, or lower --min-confidence."
             )
@@ -69,22 +77,32 @@ def _load(path: str | PathLike[str], given: dict[str, Any], only_one: bool) -> l
             del people[1:]  # in a video, the main player is known by their strokes
         if options.person is not None or (only_one and len(people) > 1):
             people = [_pick(people, options.person, clock)]
+        people = _within_memory(people, clock)
         placed = [_place(person, clock, options) for person in people]
     return [_motion(person, options, str(path)) for person in placed]
 
 
 def _number(people: list[Capture]) -> None:
     """Give those without an id their place in the list, or the next free number."""
-    taken = {person.person for person in people}
+    taken = {id_ for person in people for id_ in (person.person, *person.later_ids)}
     for place, person in enumerate(people):
         if person.person is None:
             person.person = next(str(n) for n in count(place) if str(n) not in taken)
             taken.add(person.person)
 
 
+def _within_memory(people: list[Capture], clock: Clock) -> list[Capture]:
+    """Each person spans the whole recording, so an hour with a crowd keeps no passers-by."""
+    joints = people[0].points.shape[1]
+    room = max(ROOM // (len(clock) * joints), 1)
+    kept = people[:room] + [p for p in people[room:] if len(p.points) >= PASSING * clock.fps]
+    check_size(len(kept) * len(clock), joints)
+    return kept
+
+
 def _pick(people: list[Capture], wanted: str | int | None, clock: Clock) -> Capture:
-    if (index := choose([person.person or "" for person in people], wanted)) is not None:
-        return people[index]
+    if wanted is not None and (person := choose(people, wanted)):
+        return person
     listed = "; ".join(_describe(person, clock) for person in people[:MOST_LISTED])
     cause = f"holds {len(people)} people" if wanted is None else f"has no person {wanted!r}"
     raise InputError(f"{cause}. Pick one with --person: {listed}.")
@@ -107,9 +125,11 @@ def _place(person: Capture, clock: Clock, options: Options) -> Capture:
     if options.dims not in (None, points.shape[-1]):
         raise InputError(f"holds {points.shape[-1]}D positions. Leave out --dims {options.dims}.")
     missing = np.isnan(points).any(axis=-1)
+    if confidence is not None and np.isnan(confidence).all():
+        confidence = None
     if confidence is not None:  # a keypoint without a score is trusted
         confidence = np.where(np.isfinite(confidence), confidence, ~missing).astype(np.float32)
-        missing |= ~options.trusts(confidence)
+        missing |= options.doubts(confidence)
         confidence = np.nan_to_num(clock.place(confidence, person.rows))
     points[missing] = np.nan
     return replace(
@@ -134,18 +154,16 @@ def _motion(person: Capture, options: Options, source: str) -> Motion:
         person.parents,
         dict(options.joint_map or {}),
         source,
+        axes=options.axes,
         person=person.person,
         inferred=person.inferred,
-        axes=options.axes,
         footage=person.footage,
     )
 
 
 def _read(path: Path, options: Options) -> list[Capture]:
     if path.is_dir():
-        if not is_frame_folder(path):
-            raise InputError("is a folder, but not of one JSON file per frame. Name a file in it.")
-        return read_poses(path, options)
+        return read_folder(path, options)
     if not path.stat().st_size:
         raise InputError("is empty. Export or copy it again.")
     if not (reader := _READERS.get(path.suffix.lower())):

@@ -5,26 +5,26 @@ from dataclasses import replace
 
 import numpy as np
 
-from mmtennis.io.capture import Capture
+from mmtennis.io.capture import Capture, Options, blank_zeros
+from mmtennis.io.clock import read_clock
+from mmtennis.motion.tracking import follow
 from mmtennis.skeletons.names import split_subjects
-from mmtennis.utils.errors import InputError
 
 
-def choose(names: Sequence[str], person: str | int | None) -> int | None:
-    """The index of ``person``, given by name or else by index."""
-    numbers = [str(index) for index in range(len(names))]
-    for keys in (list(names), [name.casefold() for name in names], numbers):
-        for wanted in (str(person), str(person).casefold()):
-            if person is not None and wanted in keys:
-                return keys.index(wanted)
-    return None
+def choose(people: Sequence[Capture], wanted: str | int) -> Capture | None:
+    """The person of that name or id, or else at that place in the list."""
+    ids = {id_: p for p in people for id_ in (p.person, *p.later_ids) if id_ is not None}
+    folded = {id_.casefold(): person for id_, person in ids.items()}
+    places = {str(place): person for place, person in enumerate(people)}
+    key = str(wanted)
+    return ids.get(key) or folded.get(key.casefold()) or places.get(key)
 
 
 def by_subject(capture: Capture) -> list[Capture]:
     """Split points by the prefixes of their names. Everyone keeps the props, such as a racket."""
     subjects, _, people = split_subjects(capture.names)
     if len(people) < 2:
-        return [replace(capture, person=next(iter(people), None) or None)]
+        return [replace(capture, person=capture.person or "".join(people) or None)]
     captures = []
     parents, confidence = capture.parents, capture.confidence
     for person in people:
@@ -43,21 +43,26 @@ def by_subject(capture: Capture) -> list[Capture]:
     return captures
 
 
-def by_id(capture: Capture, ids: np.ndarray) -> list[Capture]:
-    """Split rows by their ids."""
-    key = capture.times if capture.frames is None else capture.frames
-    if key is None:
-        raise InputError("has a person column, but no frame or time column. Add one.")
-    _, first, rows = np.unique(key, return_index=True, return_inverse=True)
+def by_track(
+    capture: Capture, ids: Sequence[str | None], options: Options, *, join_ids: bool = True
+) -> list[Capture]:
+    """Split a capture that has a row for each detection, whose frames are its ``rows``."""
+    points, confidence, rows = capture.points, capture.confidence, capture.rows
+    assert rows is not None
+    blank_zeros(points, rooted=points.shape[2] == 3)
+    if confidence is not None:
+        points[options.doubts(confidence)] = np.nan
+    clock = read_clock(capture, options)
     return [
         replace(
             capture,
-            points=capture.points[ids == id_],
-            confidence=None if capture.confidence is None else capture.confidence[ids == id_],
-            person=f"{id_:g}",
-            times=None if capture.times is None else capture.times[first],
-            frames=None if capture.frames is None else capture.frames[first],
-            rows=rows[ids == id_],
+            points=points[track.members],
+            confidence=None if confidence is None else confidence[track.members],
+            rows=rows[track.members],
+            person=next(iter(track.ids), None),
+            later_ids=track.ids[1:],
         )
-        for id_ in np.unique(ids[np.isfinite(ids)])
+        for track in follow(
+            points, rows, clock.frames / clock.fps, clock.fps, ids, join_ids=join_ids
+        )
     ]

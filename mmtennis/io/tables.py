@@ -2,28 +2,37 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from mmtennis.io.capture import check_size
-from mmtennis.io.text import Line, blocks, parse_cells, parse_number, read_lines
+from mmtennis.io.capture import check_size, naming
+from mmtennis.io.text import Line, blocks, parse_number, read_lines
 from mmtennis.utils.errors import InputError
 
-__all__ = ["Row", "Table", "parse_number"]
-
 Row = tuple[int, list[str]]  # the line's number, and its cells
+Readers = Mapping[Any, Callable[[str], float]]  # for columns of text
 HEAD_ROWS = 50  # a header is looked for this far down
 _WHOLE_CELL = re.compile(r'[^\t;,]*|"[^"]*"|[-+]?\d*,\d+(e[-+]?\d+)?', re.IGNORECASE)
+
+
+def is_number(cell: str) -> bool:
+    """Whether ``cell`` holds a number, or marks a missing one."""
+    try:
+        parse_number(cell)
+    except InputError:
+        return False
+    return True
 
 
 def _delimiter(lines: list[str]) -> str:
     """The one that yields most cells with no other in them, a decimal comma aside."""
 
     def whole_cells(delimiter: str) -> int:
-        split = (line.split(delimiter, 200) for line in lines if delimiter in line)
+        split = (line.split(delimiter, 40) for line in lines if delimiter in line)
         return sum(bool(_WHOLE_CELL.fullmatch(cell.strip())) for cells in split for cell in cells)
 
     return max("\t;,", key=whole_cells)
@@ -47,8 +56,8 @@ class Table:
     def rows(self, after: int = 0) -> Iterator[Row]:
         return ((number, self.cells(number, line)) for number, line in self.lines(after))
 
-    def head(self, after: int = 0) -> list[Row]:
-        return list(islice(self.rows(after), HEAD_ROWS))
+    def head(self, after: int = 0, count: int = HEAD_ROWS) -> list[Row]:
+        return list(islice(self.rows(after), count))
 
     def cells(self, number: int, line: str) -> list[str]:
         try:
@@ -58,7 +67,7 @@ class Table:
             raise InputError(f"line {number} is no row of a table ({error}).") from None
 
     def numbers(
-        self, columns: Sequence[int], width: int, after: int, before: int | None = None
+        self, columns: Sequence[int], width: int, after: int, before: int | None, readers: Readers
     ) -> np.ndarray:
         """Those columns of the rows below a header ``width`` cells wide. Empty cells are NaN."""
         parts, frames = [], 0
@@ -66,11 +75,13 @@ class Table:
         for block in blocks(lines):
             frames += len(block)
             check_size(frames, len(columns) // 3)
-            self._check_decimal_marks(block, columns)
+            self._check_decimal_marks(block, [c for c in columns if c not in readers])
             try:
-                parts.append(self._parse_in_bulk(block, columns, width))
+                parts.append(self._parse_in_bulk(block, columns, width, readers))
             except ValueError:  # the slow way allows more, and names the line
-                parts.append(np.array([self._parse(*line, columns, width) for line in block]))
+                parts.append(
+                    np.array([self._parse(*line, columns, width, readers) for line in block])
+                )
         if not parts:
             raise InputError("has a header but no rows. It is cut off: export it again.")
         return np.concatenate(parts)
@@ -91,7 +102,9 @@ class Table:
                     "Save them with one decimal mark and no thousands separators."
                 )
 
-    def _parse_in_bulk(self, block: list[Line], columns: Sequence[int], width: int) -> np.ndarray:
+    def _parse_in_bulk(
+        self, block: list[Line], columns: Sequence[int], width: int, readers: Readers
+    ) -> np.ndarray:
         bar = self.delimiter
         lines = []
         for _, line in block:
@@ -105,9 +118,13 @@ class Table:
             if bar * 2 in cells:  # twice, as neighbouring gaps share a delimiter
                 cells = cells.replace(bar * 2, f"{bar}nan{bar}").replace(bar * 2, f"{bar}nan{bar}")
             lines.append("nan" * cells.startswith(bar) + cells + f"{bar}nan" * lacking)
-        return np.loadtxt(lines, delimiter=bar, usecols=columns, comments=None, ndmin=2)
+        return np.loadtxt(
+            lines, delimiter=bar, usecols=columns, converters=readers, comments=None, ndmin=2
+        )
 
-    def _parse(self, number: int, line: str, columns: Sequence[int], width: int) -> list[float]:
+    def _parse(
+        self, number: int, line: str, columns: Sequence[int], width: int, readers: Readers
+    ) -> list[float]:
         cells = self.cells(number, line)
         if any(cells[width:]):
             raise InputError(
@@ -117,4 +134,5 @@ class Table:
         if len(cells) <= max(columns) and not line.endswith("\n"):
             raise InputError(f"is cut off in line {number}. Export it again, or delete that line.")
         cells += [""] * (width - len(cells))
-        return parse_cells(number, (cells[column] for column in columns))
+        with naming(f"line {number}"):
+            return [readers.get(column, parse_number)(cells[column]) for column in columns]

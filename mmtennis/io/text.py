@@ -1,6 +1,7 @@
 """Read text files in numbered blocks of lines, so that an hour of capture is never held as text."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
@@ -39,6 +40,19 @@ def parse_number(text: str) -> float:
         raise InputError(
             f"{text[:40]!r} is not a number. Write numbers without units or thousands separators."
         ) from None
+
+
+def clock_time(cell: str) -> float:
+    """Seconds, from ``1:02.5``, ``0 days 00:01:02.5`` or an ISO date and time."""
+    text = cell.strip().replace(",", ".").removeprefix("0 days ")
+    try:
+        if "-" in text:
+            return datetime.fromisoformat(text).timestamp()
+        if text.count(":") <= 2:
+            return sum(float(part) * 60**place for place, part in enumerate(text.split(":")[::-1]))
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"{cell[:40]!r} is not a time. Write seconds, or hours:minutes:seconds.")
 
 
 def parse_cells(number: int, cells: Iterable[str]) -> list[float]:

@@ -2,17 +2,17 @@
 
 Each string lists alternatives, best first, so joint centres come before skin markers. ``a+b`` is
 the mean of whichever of the two are there, and ``a&b`` needs both. Names are in lower case and
-without separators.
+without separators. ``|`` marks where the side's letter goes, if not at either end.
 """
 
 # Joints with a side, which a file may spell LeftKnee, LKnee, KneeLeft or Knee_L.
 SIDED = {
-    "shoulder": "sjc hup clo shoulder sho shldr acromion acromium acr ac sat",
+    "shoulder": "sjc hup clo shoulder sho shldr acromion acromium acr ac sat shouldertop",
     "elbow": "ejc huo elbow elb+melb elbowlat+elbowmed lelbow+melbow elbowout le+me hle+hme",
-    "wrist": "wjc rao wrist wra+wrb wristlat+wristmed lwrist+mwrist wristin+wristout wri wr "
+    "wrist": "wjc rao wrist wra+wrb wristlat+wristmed lwrist+mwrist wristin+wristout wri wrt wr "
     "wradius+wulna rsp+usp lw+mw",
     "hip": "hjc fep hip gtr trochanter ftc lh asi+psi asis+psis fwt+bwt ias+ips "
-    "waistfront+waistback",
+    "waist|front+waist|back waistfront+waistback",
     "knee": "kjc feo knee+mknee kne+knm kneelat+kneemed kneeout lk+mk fle+fme "
     "thighfront&thighrear&shankupper&shankfront",  # OpenSim's gait trials have only clusters
     "ankle": "ajc tio ankle+mankle ank+med anklelat+anklemed ankleout la+ma fal+tam "
@@ -20,8 +20,8 @@ SIDED = {
     "hand": "hand hno fin",
     "hand_tip": "handtip",
     "thumb": "thumb handthumb1",
-    "foot": "foot toebase toe bigtoe toetip",
-    "big_toe": "bigtoe toe toetip toebase",
+    "foot": "foot toebase toe bigtoe toetip toes footindex",
+    "big_toe": "bigtoe toe toetip toebase footindex toes",
     "small_toe": "smalltoe mt5 toelat",
     "heel": "heel hee",
     "eye": "eye",
@@ -31,7 +31,7 @@ SIDED = {
 # Animation rigs name a joint after the segment that starts there.
 SEGMENTS = {
     "shoulder": "upperarm uparm armupper humerus uarm arm",
-    "elbow": "forearm lowerarm lowarm armlower radius farm",
+    "elbow": "forearm lowerarm lowarm armlower radius farm larm",
     "wrist": "hand",
     "hip": "upleg upperleg legupper thigh femur leg",
     "knee": "lowerleg lowleg leglower shin calf shank tibia leg",

@@ -169,8 +169,9 @@ def match_joints(
     if lacking:
         seen = [name for index, name in enumerate(names) if index not in absent]
         listed = ", ".join(seen[:12]) + (f" and {len(seen) - 12} more" if len(seen) > 12 else "")
+        needed = "The arms and hips are needed. " * bool(set(lacking) & _REQUIRED - {"racket"})
         raise InputError(
-            f"no marker for {', '.join(lacking)} (it tracks {listed or 'nothing'}). "
+            f"no marker for {', '.join(lacking)} (it tracks {listed or 'nothing'}). {needed}"
             f"Map one with --joint {lacking[0]}=NAME."
         )
     return weights

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from mmtennis.skeletons.aliases import SEGMENTS, SIDED
 from mmtennis.skeletons.layouts import LIMB_JOINTS, SIDES
 
 MIN_LIMB_JOINTS = 4  # a subject with fewer is a prop
+Subjects = tuple[list[str], list[str], list[str]]
 
 
 def normalise(name: str) -> str:
@@ -17,6 +18,8 @@ def normalise(name: str) -> str:
 
 def spellings(side: str, part: str) -> tuple[str, ...]:
     """The normalised names of ``part`` on ``side``, which is empty for a central joint."""
+    if "|" in part:
+        return (part.replace("|", side[0]),)
     return (side + part, side[0] + part, part + side, part + side[0]) if side else (part,)
 
 
@@ -36,12 +39,17 @@ def _limb_joints() -> dict[str, tuple[str, str]]:
     }
 
 
-def split_subjects(names: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+def split_subjects(names: Sequence[str]) -> Subjects:
     """Return each name's subject, each name normalised without it, and the subjects with limbs.
 
     A subject ends at a colon. It may also end at another separator (``Ann_LeftArm``,
     ``Bip01 L Thigh``), but only limb joints can tell such a prefix from a part of the name.
     """
+    return _split_subjects(tuple(names))
+
+
+@lru_cache(maxsize=64)
+def _split_subjects(names: tuple[str, ...]) -> Subjects:
     limbs: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for name in names:
         first = name.rfind(":") + 1

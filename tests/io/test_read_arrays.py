@@ -39,12 +39,12 @@ def test_round_trip(tmp_path_factory, points, units, scored):
     assert motion.parents == [-1, 0]
 
 
-def test_a_third_channel_is_never_guessed(tmp_path):
+def test_a_third_channel_is_not_guessed_where_no_body_tells(tmp_path):
     array = random(4, 17, 3)
     array[1, 2, 2] = 0.1
     with pytest.raises(InputError, match="--dims 2 or --dims 3"):
         load(tmp_path, array)
-    np.testing.assert_array_equal(load(tmp_path, array, dims=3).keypoints, array)
+    np.testing.assert_array_equal(load(tmp_path, array, dims=3, layout="coco17").keypoints, array)
     flat = load(tmp_path, array, dims=2)
     assert flat.joint_names == LAYOUTS["coco17"].joints
     assert np.argwhere(np.isnan(flat.keypoints)).tolist() == [[1, 2, 0], [1, 2, 1]]
@@ -69,7 +69,7 @@ def test_several_people(tmp_path):
     points, scores, path = random(3, 4, 2, 2), random(3, 4, 2), tmp_path / "a.npz"
     points[0] = 0
     np.savez(path, keypoints=points, confidence=scores, joint_names=["a", "b"], fps=25)
-    with pytest.raises(InputError, match="--person: 1 .*; 2 "):
+    with pytest.raises(InputError, match=r"--person: 1 .*; 2 "):
         load_motion(path)
     motion = load_motion(path, person=2, fps=50, units="m", up="z")
     np.testing.assert_array_equal(motion.keypoints, points[2])
@@ -80,11 +80,12 @@ def test_several_people(tmp_path):
 @pytest.mark.parametrize(
     ("array", "options", "cause"),
     [
-        (random(4, 25, 2), {}, "--layout"),
+        (random(4, 21, 2), {}, "--layout"),
+        (np.ones((4, 17, 3)) * 9, {}, "no single known order"),
         (random(4, 25, 2), {"layout": "body15"}, "15 joint names for 25"),
         (random(4, 17, 2), {"fps": None}, "--fps"),
         (random(4, 17, 2), {"dims": 3}, "holds 2D"),
-        (random(4, 34), {}, "is shaped"),
+        (random(4, 35), {}, "is shaped"),
         (random(3, 4, 17, 2), {}, "may be three people"),
         (np.zeros((4, 17, 2)), {}, "nobody"),
         (np.array([{}], object), {}, "Python objects"),

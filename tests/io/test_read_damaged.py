@@ -9,6 +9,7 @@ import sys
 
 import numpy as np
 import pytest
+from layouts import EXAMPLES
 from test_read_bvh import skeleton
 from test_read_c3d import encode
 from test_read_poses import instances, pose, ultralytics
@@ -34,6 +35,19 @@ SAMPLES = {
     "yolo.json": json.dumps([ultralytics([pose(0).round()])] * 2).encode(),
     **{f"{kind}.csv": text.encode() for kind, text in TABLES.items()},
 }
+for name in (
+    "long.csv",
+    "tasks.json",
+    "coco.json",
+    "motive.csv",
+    "deeplabcut.csv",
+    "qualisys_timed.tsv",
+    "qualisys.json",
+    "xsens.mvnx",
+    "ntu.skeleton",
+):
+    content = EXAMPLES[name].content
+    SAMPLES[name] = (content if isinstance(content, str) else json.dumps(content)).encode()
 SPLICES = [b"", b"\n", b"\0", b"\xff\xff", b"inf", b"nan", b"-", b"1e99", b"9" * 30, b"null"]
 SPLICES += [bytes([byte]) for byte in b'{}[],;"0']
 
@@ -52,10 +66,11 @@ def test_fuzz(tmp_path, name):
     (path := tmp_path / name).write_bytes(SAMPLES[name])
     load_motion(path, fps=30)
     rng = random.Random(0)
-    for _ in range(int(os.environ.get("MMTENNIS_FUZZ_ROUNDS", 200))):
+    rounds = int(os.environ.get("MMTENNIS_FUZZ_ROUNDS", 200))
+    for _ in range(rounds // 5 if name in EXAMPLES else rounds):
         data = bytearray(SAMPLES[name])
         for _ in range(rng.randint(1, 3)):
-            at = rng.choice([at for at, byte in enumerate(data) if byte] or [0])
+            at = rng.choice([at for at, byte in enumerate(data[:2500]) if byte] or [0])
             splice = rng.choice([*SPLICES, rng.randbytes(1)])
             data[at : at + rng.choice([0, 1, len(splice), len(splice), 12, len(data)])] = splice
         check(path, data, fps=rng.choice([None, 30, 30]))

@@ -95,8 +95,8 @@ def test_someone_else_entering_is_another_person_unless_a_tracker_says_otherwise
     assert not np.isnan(load_motion(write(tmp_path, frames), fps=30).keypoints).any()
 
 
-def test_3d_poses_need_names(tmp_path):
-    frames = [[{"keypoints": pose(0).tolist(), "keypoint_scores": [1] * 17}]] * 2
+def test_3d_poses_that_are_no_body_need_names(tmp_path):
+    frames = [[{"keypoints": [[1, 2, 3]] * 16 + [[4, 5, 6]], "keypoint_scores": [1] * 17}]] * 2
     with pytest.raises(InputError, match="does not name its 17 joints"):
         load_motion(write(tmp_path, frames), fps=30)
     meta = {"keypoint_id2name": {n: f"j{n}" for n in range(17)}}
@@ -106,7 +106,7 @@ def test_3d_poses_need_names(tmp_path):
 
 def test_find_recordings(tmp_path):
     frames = write_folder(tmp_path / "b" / "frames", [[pose(0)]] * 2)
-    for name in ("z.BVH", "b/a.c3d", "b/._a.c3d", ".git/a.bvh", "__MACOSX/a.bvh", "a.mp4"):
+    for name in ("z.BVH", "b/a.c3d", "b/._a.c3d", ".git/a.bvh", "__MACOSX/a.bvh", "a.pdf"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     (tmp_path / "b" / "loop").symlink_to(tmp_path)

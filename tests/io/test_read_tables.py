@@ -88,11 +88,11 @@ def test_model_outputs_give_both_ends_of_a_segment(tmp_path):
 
 def test_confidence_skipped_frames_and_people(tmp_path):
     text = "frame,track_id,a_y,a_x,a_score\n0,7,1,2,.9\n0,3,5,5,1\n1,7,3,4,.1\n3,7,5,6,.5\n"
-    with pytest.raises(InputError, match="--person: 3 .*; 7 "):
+    with pytest.raises(InputError, match=r"--person: 7 .*; 3 "):
         load(tmp_path, text, fps=30)
     motion = load(tmp_path, text, fps=30, person=7)
     np.testing.assert_array_equal(motion.keypoints[:, 0], [[2, 1], NAN[:2], NAN[:2], [6, 5]])
-    np.testing.assert_allclose(motion.confidence[:, 0], [0.9, 0.1, 0, 0.5])
+    np.testing.assert_allclose(motion.confidence[:, 0], [0.9, 0, 0, 0.5])
 
 
 def test_an_empty_coordinate_loses_the_joint_but_an_empty_score_does_not(tmp_path):
