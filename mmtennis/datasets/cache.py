@@ -26,7 +26,8 @@ class Recording:
     """A file, or the part of one from ``start`` to ``end`` seconds, that shows one action.
 
     ``labels`` runs from the finest name of that action to the coarsest. ``options`` are for
-    the reader.
+    the reader. Its take reaches ``margin`` seconds further either way, so that a window sees what
+    it will see in an uncut recording, and on to ``quiet_until``, if nothing happens before then.
     """
 
     path: Path
@@ -36,6 +37,18 @@ class Recording:
     start: float | None = None
     end: float | None = None
     options: dict[str, Any] = field(default_factory=dict)
+    margin: float = 0.0
+    quiet_until: float | None = None
+
+    @property
+    def span(self) -> tuple[float, float | None]:
+        """The seconds of the file that its take covers."""
+        end = self.quiet_until or self.end
+        return max((self.start or 0) - self.margin, 0), None if end is None else end + self.margin
+
+
+def part_of(take: Take, frames: slice) -> Take:
+    return replace(take, **{name: getattr(take, name)[frames] for name in ARRAYS})
 
 
 def _stamp(path: Path) -> Any:
@@ -56,6 +69,7 @@ def _crop(motion: Motion, recording: Recording) -> Motion:
             f"{recording.name}: the recording lasts {motion.duration:.2f} s. "
             "Give start and end in seconds."
         )
+    start, end = recording.span
     frames = slice(round(start * motion.fps), None if end is None else round(end * motion.fps) + 1)
     confidence = None if motion.confidence is None else motion.confidence[frames]
     return replace(
@@ -75,7 +89,7 @@ def load_takes(
     recordings: Sequence[Recording], layout: Layout, read: Callable[[Recording], Motion]
 ) -> list[Take]:
     """One take per recording. Of several ranks, one builds the cache while the others wait."""
-    sources = [(_stamp(r.path), r.start, r.end, r.options) for r in recordings]
+    sources = [(_stamp(r.path), r.span, r.options) for r in recordings]
     key = json.dumps(
         [code_digest("io", "motion", "skeletons", "datasets"), layout.to_dict(), sources],
         default=str,

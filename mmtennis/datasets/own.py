@@ -1,9 +1,12 @@
 """A user's own recordings: class folders, or a table that lists them."""
 
+import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +16,31 @@ from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
 from mmtennis.io import find_recordings
 from mmtennis.io.capture import Options
-from mmtennis.io.manifest import read_manifest
+from mmtennis.io.manifest import Listing, read_manifest
 from mmtennis.utils.errors import InputError
+
+SPARE = 0.5
+"""Seconds beyond a window, for training to shift and stretch it."""
 
 
 def _plain(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
+def _quiet_until(rows: list[Listing]) -> dict[Listing, float]:
+    """For each row that a gap follows, when the same player's next row starts."""
+    timelines = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.start or 0):
+        timelines[row.file, row.person].append(row)
+    gaps = {}
+    for timeline in timelines.values():
+        covered = 0.0
+        for row, following in pairwise(timeline):
+            covered = max(covered, row.end or math.inf)
+            same_player = _plain(row.player) == _plain(following.player)
+            if same_player and following.start and row.end == covered < following.start:
+                gaps[row] = following.start
+    return gaps
 
 
 @DATASETS.register_module()
@@ -95,15 +117,35 @@ class OwnDataset(RecordingDataset):
         )
 
     def _from_table(self) -> list[Recording]:
-        recordings = []
-        for row in read_manifest(self.root):
+        rows, recordings = read_manifest(self.root), []
+        margin = max(self.spec.window) + SPARE if self.spec.window else 0
+        quiet = _quiet_until(rows) if self.spec.window else {}
+        for row in rows:
             name, options = row.file, self.options
             if row.start is not None or row.end is not None:
                 name += f" from {row.start or 0:g} s"
             if row.person:
                 name, options = f"{name}, person {row.person}", {**options, "person": row.person}
-            path, player = self.root.parent / row.file, row.player
+            recording = Recording(
+                self.root.parent / row.file, name, (row.label,), row.player, row.start, row.end
+            )
             recordings.append(
-                Recording(path, name, (row.label,), player, row.start, row.end, options)
+                replace(recording, options=options, margin=margin, quiet_until=quiet.get(row))
             )
         return recordings
+
+    def load_data_list(self) -> list[dict[str, Any]]:
+        samples = super().load_data_list()
+        found = {self.classes[sample["label"]] for sample in samples}
+        empty = [name for name in self.classes if name not in found]
+        if samples and empty and self.subset in ("train", "all"):
+            source = (
+                "Its samples are the moments between strokes: leave time between a table's rows"
+                if empty[0] == self.task.sport.background
+                else "Add recordings of it by more players, change split"
+            )
+            raise InputError(
+                f"{self.root}: the class {empty[0]!r} has no sample to train on. {source}, or "
+                "take it out of classes."
+            )
+        return samples

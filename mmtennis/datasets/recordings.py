@@ -8,14 +8,19 @@ from logging import WARNING
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 from mmengine.logging import print_log
 
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
-from mmtennis.datasets.cache import Recording, load_takes
+from mmtennis.datasets.cache import Recording, load_takes, part_of
 from mmtennis.io import load_motion
 from mmtennis.motion import Motion
 from mmtennis.motion.take import RATE, Take
+from mmtennis.sports.sport import Rule
 from mmtennis.utils.errors import InputError
+
+CLEARANCE = 0.25
+"""Seconds beside a labelled row that may still belong to its action."""
 
 
 class RecordingDataset(ClipDataset):
@@ -97,22 +102,39 @@ class RecordingDataset(ClipDataset):
             print_log(self.duplicates[-1], "current", WARNING)
         return dropped
 
+    def _between(self, rule: Rule, take: Take, gap: range) -> np.ndarray:
+        """Frames in a gap between labelled rows: all that analysis would propose, or its middle."""
+        clear = gap[round(CLEARANCE * RATE) : -round(CLEARANCE * RATE)]
+        proposed = rule.candidates(rule.curve(take, self.spec.layout))
+        frames = proposed[(proposed >= clear.start) & (proposed < clear.stop)]
+        if not len(frames) and len(clear):
+            frames = np.array([min(clear[len(clear) // 2], len(take.points) - 1)])
+        return frames[take.tracked[frames]]
+
     def _samples(self, recording: Recording, take: Take) -> Iterator[dict[str, Any]]:
         label = next((name for name in recording.labels if name in self.classes), None)
         if label is None:
             return
         spec, name = self.spec, f"{self.NAME}/{recording.name}"
-        anchors = self.task.anchors(take, spec)
-        groups = [(name, label, anchors)]
-        mirrored = self.task.is_mirrored(take, spec.layout, anchors)
+        offset = recording.span[0]
+        first = min(round(((recording.start or 0) - offset) * RATE), len(take.points) - 2)
+        last = None if recording.end is None else round((recording.end - offset) * RATE)
+        own = part_of(take, slice(first, None if last is None else max(last + 1, first + 2)))
+        anchors = self.task.anchors(own, spec)
+        groups = [(name, label, first + anchors)]
+        mirrored = self.task.is_mirrored(take, spec.layout, first + anchors)
         rule, background = self.task.rule, self.task.sport.background
-        if rule and background in self.classes and label != background:
-            pauses = rule.pauses(rule.curve(take, spec.layout), take.tracked, anchors)
-            groups.append((f"{name} (pauses)", background, pauses))
+        if rule and background in self.classes:
+            if label != background:
+                pauses = rule.pauses(rule.curve(own, spec.layout), own.tracked, anchors)
+                groups.append((f"{name} (pauses)", background, first + pauses))
+            if last and recording.quiet_until:
+                gap = range(last, round((recording.quiet_until - offset) * RATE))
+                groups.append((f"{name} (after)", background, self._between(rule, take, gap)))
         channels = spec.channels(take)
         for name, label, frames in groups:
             for anchor in map(float, frames):
-                time = (recording.start or 0) + anchor / RATE
+                time = offset + anchor / RATE
                 yield dict(
                     origin=Origin(name, self._player(recording), time),
                     file=f"{recording.path} {recording.options or ''}".strip(),

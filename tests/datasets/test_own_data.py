@@ -228,8 +228,76 @@ def test_the_stroke_in_a_short_2d_clip_is_no_pause(tmp_path):
     (tmp_path / "drive").mkdir()
     save_motion(Motion(points, motion.joint_names, 30), tmp_path / "drive/a.npz")
     clip = dict(dims=2, window=(0.5, 0.5))
-    data = OwnDataset(tmp_path, player="a", classes=["drive", "no_stroke"], clip=clip)
-    assert [sample["label"] for sample in data.data_list] == [0]
+    with pytest.raises(InputError, match=r"'no_stroke' has no sample.*take it out of classes"):
+        OwnDataset(tmp_path, player="a", classes=["drive", "no_stroke"], clip=clip)
+
+
+def rally_table(
+    folder, header="start,end", times=lambda peak: f"{peak - 0.6},{peak + 0.4}", skip=()
+):
+    """A table with a row for each stroke of a rally, but for those to ``skip``."""
+    labels = ["forehand", "backhand", "serve", "forehand", "backhand"]
+    motion, peaks = simulate_rally(labels, fps=30)
+    save_motion(motion, folder / "a.npz")
+    rows = [f"a.npz,{labels[n]},ann,{times(peaks[n])}\n" for n in range(5) if n not in skip]
+    (folder / "list.csv").write_text(f"file,label,player,{header}\n{''.join(rows)}")
+    return folder / "list.csv", peaks
+
+
+def test_what_lies_between_a_tables_rows_is_no_stroke(tmp_path):
+    table, peaks = rally_table(tmp_path, skip=[2])
+    data = OwnDataset(table, classes=["forehand", "backhand", "no_stroke"])
+    times = [[s["origin"].time for s in data.data_list if s["label"] == n] for n in range(3)]
+    assert sorted(times[0] + times[1]) == pytest.approx(np.delete(peaks, 2), abs=0.15)
+    assert min(abs(np.array(times[2]) - peaks[2])) < 0.15  # the swing that the table leaves out
+    assert np.abs(np.subtract.outer(times[2], np.delete(peaks, 2))).min() > 0.6
+    assert set(np.searchsorted(np.delete(peaks, 2), times[2])) == {1, 2, 3}
+    # Were a stroke's window cut off at its row, that alone would tell it from the others.
+    clip = data.clips([1 + [s["label"] for s in data.data_list[1:]].index(1)], np.random.default_rng(0))[0]
+    assert np.abs(np.diff(clip, axis=0)).max(axis=(1, 2)).min() > 0
+
+
+def test_a_row_of_a_class_that_is_left_out_is_still_no_pause(tmp_path):
+    table, peaks = rally_table(tmp_path)
+    data = OwnDataset(table, classes=["forehand", "no_stroke"])
+    pauses = [s["origin"].time for s in data.data_list if s["label"] == 1]
+    assert np.abs(np.subtract.outer(pauses, peaks)).min() > 0.6
+
+
+@pytest.mark.parametrize(
+    ("header", "times"),
+    [
+        ("start,stop", lambda t: f"{t - 0.6},{t + 0.4}"),
+        ("Start Time,End Time (s)", lambda t: f"0:{t - 0.6:07.4f},0:{t + 0.4:07.4f}"),
+        ("start_ms,duration", lambda t: f"{1000 * t - 600},1"),
+        ("start,peak,end,duration", lambda t: f"{t - 0.6},{t},{t + 0.4},9"),
+    ],
+)
+def test_other_names_for_start_and_end(tmp_path, header, times):
+    expected = origins(OwnDataset(rally_table(tmp_path)[0]))
+    assert origins(OwnDataset(rally_table(tmp_path, header, times)[0])) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("start_frame,end_frame", "line 2: the column 'start_frame' looks like a time"),
+        ("start,until", "line 2: the column 'until' looks like a time"),
+        ("t0,t1", "line 2: the column 't0' looks like a time"),
+        ("inicio,fin", "a.npz is both forehand and backhand"),
+    ],
+)
+def test_times_that_are_not_understood_are_not_ignored(tmp_path, header, message):
+    with pytest.raises(InputError, match=message):
+        OwnDataset(rally_table(tmp_path, header)[0])
+
+
+def test_real_tables_give_the_same_samples_under_any_names(real):
+    good, *others = (
+        OwnDataset(real("cases") / f"tables/{n}.csv") for n in ("good", "stop", "start_time")
+    )
+    assert [label for _, label, _ in origins(good)].count("forehand") in range(19, 24)
+    assert all(origins(other) == origins(good) for other in others)
 
 
 def test_pooled_datasets_split_by_share_or_by_name(simulated, tmp_path):
