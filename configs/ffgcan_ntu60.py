@@ -8,7 +8,7 @@ _pipeline = [
     dict(type="FormatGCNInput", num_person=2),
     dict(type="PackActionInputs"),
 ]
-_test_pipeline = [_pipeline[0], dict(_pipeline[1], test_mode=True), *_pipeline[2:]]
+test_pipeline = [_pipeline[0], dict(_pipeline[1], test_mode=True), *_pipeline[2:]]
 _dataset = dict(type="PoseDataset", ann_file="data/skeleton/ntu60_3d.pkl")
 train_dataloader = dict(
     batch_size=64,
@@ -20,7 +20,7 @@ val_dataloader = test_dataloader = dict(
     batch_size=16,
     num_workers=2,
     sampler=dict(type="DefaultSampler", shuffle=False),
-    dataset=dict(_dataset, split="xsub_val", pipeline=_test_pipeline, test_mode=True),
+    dataset=dict(_dataset, split="xsub_val", pipeline=test_pipeline, test_mode=True),
 )
 model = dict(backbone=dict(graph_cfg=dict(layout="ntu25")), cls_head=dict(num_classes=60))
 default_hooks = dict(checkpoint=dict(select=None))  # xsub_val is also the test set

@@ -1,6 +1,6 @@
 """MMAction2's own train.py, as installed. See --help."""
 
-from mmtennis.utils.scripts import run_stock_script
+from mmtennis.experiments.scripts import run_stock_script
 
 if __name__ == "__main__":
     run_stock_script("train")

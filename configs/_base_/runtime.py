@@ -1,5 +1,6 @@
 custom_imports = dict(imports=["mmtennis.plugin"])
 default_scope = "mmaction"
+runner_type = "SkeletonRunner"
 
 default_hooks = dict(
     logger=dict(type="LoggerHook", interval=50, ignore_last=False),
@@ -9,6 +10,7 @@ default_hooks = dict(
     weights_guard=dict(type="WeightsGuardHook"),
     epoch_seed=dict(type="EpochSeedHook"),
     results=dict(type="ResultsHook"),
+    visualization=dict(type="ClipPictureHook"),
 )
 env_cfg = dict(dist_cfg=dict(backend="nccl"))  # gloo is used where there is no GPU
 visualizer = dict(type="Visualizer", vis_backends=[dict(type="LocalVisBackend")])

@@ -49,7 +49,7 @@ def load_model(
         raise InputError(f"{name}: an ONNX file runs on the CPU with the onnx backend only.")
     from mmtennis.runtime.network import Network
 
-    network = Network(weights)
+    network = Network.load(weights)
     try:
         network.to(device)
     except (AssertionError, RuntimeError) as error:

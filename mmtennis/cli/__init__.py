@@ -7,6 +7,7 @@ import typer
 
 from mmtennis.cli import compare, data, recordings, training, zoo
 from mmtennis.cli.console import complain
+from mmtennis.cli.imports import importing
 from mmtennis.utils.errors import InputError
 
 app = typer.Typer(
@@ -15,15 +16,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(recordings.analyze)
-app.command()(recordings.classify)
+app.command()(importing(recordings.analyze))
+app.command()(importing(recordings.classify))
 app.command()(compare.compare)
 app.command()(compare.report)
-app.command()(recordings.explain)
-for script in (training.train, training.test):
+app.command()(importing(recordings.explain))
+for script in (training.train, training.test, training.tool):
     app.command(context_settings=training.PASS_THROUGH, add_help_option=False)(script)
 app.command()(training.crossval)
-app.command()(training.export)
+app.command()(importing(training.export))
 app.add_typer(zoo.app, name="zoo")
 app.add_typer(data.app, name="data")
 

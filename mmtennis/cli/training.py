@@ -9,15 +9,12 @@ from typer import Argument, Option
 
 from mmtennis.cli import options
 from mmtennis.utils.errors import InputError
-from mmtennis.utils.paths import config_path
-from mmtennis.utils.scripts import run_stock_script
+from mmtennis.experiments.scripts import WORKING, analysis_tool, run_stock_script
 
 PASS_THROUGH = dict(allow_extra_args=True, ignore_unknown_options=True)
 
 
 def _run_stock(name: str, arguments: list[str]) -> None:
-    if arguments and not arguments[0].startswith("-") and not Path(arguments[0]).is_file():
-        arguments[0] = config_path(arguments[0])
     sys.argv[1:] = arguments
     run_stock_script(name)
 
@@ -30,6 +27,15 @@ def train(context: typer.Context) -> None:
 def test(context: typer.Context) -> None:
     """Run MMAction2's test.py on a config and a checkpoint."""
     _run_stock("test", context.args)
+
+
+def tool(context: typer.Context) -> None:
+    """Run one of MMAction2's analysis tools, such as confusion_matrix, with its own arguments."""
+    name, *arguments = context.args or ["--help"]
+    if name in ("-h", "--help"):
+        typer.echo(f"Usage: mmtennis tool {{{','.join(WORKING)}}} [ARGUMENTS]")
+    else:
+        _run_stock(analysis_tool(name), arguments)
 
 
 def crossval(
@@ -75,5 +81,5 @@ def export(
     if out and out.suffix != ".onnx":
         raise InputError(f"{out}: --out must end in .onnx.")
     path = out or free_paths(Path(), Path(model).stem, [".onnx"])[0]
-    error = export_onnx(Network(weights), path)
+    error = export_onnx(Network.load(weights), path)
     typer.echo(f"Wrote {path}. Its logits differ from PyTorch's by {error:.1e}.")

@@ -76,7 +76,7 @@ class ClipDataset(BaseDataset):
             raise InputError(f"subset must be train, val, test or all, not {subset!r}.")
         self.subset, self.split = subset, Split.from_dict(split)
         self.spec = ClipSpec.from_dict(clip or {})
-        self.task = Task.from_dict({"sport": self.SPORT, **(task or {})}, self.spec)
+        self.task = self.task_from(task, self.spec)
         self.shift, self.speed = shift, speed
         super().__init__(
             pipeline=list(pipeline), test_mode=test_mode, indices=indices, serialize_data=False
@@ -89,6 +89,10 @@ class ClipDataset(BaseDataset):
         players = sorted({sample["origin"].player for sample in self.data_list})
         self._metainfo.update(classes=list(self.classes), players=players)
         self._metainfo.update(clip=self.spec.to_dict(), task=self.task.to_dict())
+
+    @classmethod
+    def task_from(cls, settings: Mapping[str, Any] | None, spec: ClipSpec) -> Task:
+        return Task.from_dict({"sport": cls.SPORT, **(settings or {})}, spec)
 
     def source(self, sample: dict[str, Any]) -> tuple[np.ndarray, float, bool]:
         """A sample's take (T, V, C), its anchor frame, and whether it is to be mirrored."""

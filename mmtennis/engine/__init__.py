@@ -1,11 +1,12 @@
-"""Hooks, registered in MMAction2's ``HOOKS``, and the loaders of zoo weights."""
+"""The Runner and the hooks that our configs select, and the ``mmtennis://`` scheme."""
 
 import mmtennis.upstream  # noqa: F401  (before anything imports mmaction)
-from mmtennis.engine import schemes  # noqa: F401
+from mmtennis.engine import loading  # noqa: F401
 from mmtennis.engine.checkpoints import BestCheckpointHook
 from mmtennis.engine.compile import CompileBackboneHook
 from mmtennis.engine.guards import DataGuardHook
 from mmtennis.engine.records import ResultsHook
+from mmtennis.engine.runner import SkeletonRunner
 from mmtennis.engine.seeds import EpochSeedHook
 from mmtennis.engine.weights import WeightsGuardHook
 
@@ -15,5 +16,6 @@ __all__ = [
     "DataGuardHook",
     "EpochSeedHook",
     "ResultsHook",
+    "SkeletonRunner",
     "WeightsGuardHook",
 ]

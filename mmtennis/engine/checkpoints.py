@@ -8,12 +8,9 @@ from mmengine.dist import is_main_process
 from mmengine.hooks import CheckpointHook
 from mmengine.runner import Runner
 
+from mmtennis.engine.folder import BEST
+from mmtennis.engine.runner import adopt
 from mmtennis.utils.errors import InputError
-from mmtennis.utils.files import free_paths
-
-BEST = "best.pth"
-RUN_FILES = ["epoch_*.pth", "last_checkpoint", BEST, "curves.json", "curves.png"]
-RUN_FILES += ["*_predictions.npz", "*_predictions.csv", "*_metrics.json", "*_confusion.png"]
 
 
 @HOOKS.register_module()
@@ -32,16 +29,8 @@ class BestCheckpointHook(CheckpointHook):
         super().__init__(**{"interval": 1, "max_keep_ckpts": 2, **kwargs})
         self.select = select
 
-    def before_train(self, runner: Runner) -> None:
-        """A new run moves an earlier one's weights and results aside, to lose and mix nothing."""
-        super().before_train(runner)
-        folder = Path(runner.work_dir)
-        if runner.epoch == 0 and is_main_process() and any(folder.glob("[!.]*.pth")):
-            earlier = [path for pattern in RUN_FILES for path in folder.glob(pattern)]
-            (target,) = free_paths(folder, "earlier_run", [""])
-            for path in filter(Path.is_file, earlier):
-                target.mkdir(exist_ok=True)
-                path.rename(target / path.name)
+    def before_run(self, runner: Runner) -> None:
+        adopt(runner)
 
     def _validates_next(self, runner: Runner) -> bool:
         epoch = runner.epoch + 1

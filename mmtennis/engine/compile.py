@@ -6,7 +6,7 @@ from mmaction.registry import HOOKS
 from mmengine.hooks import Hook
 from mmengine.runner import Runner
 
-from mmtennis.engine.runners import bare_model
+from mmtennis.engine.state import bare_model
 
 
 @HOOKS.register_module()

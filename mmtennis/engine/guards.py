@@ -7,7 +7,7 @@ from mmaction.registry import HOOKS
 from mmengine.hooks import Hook
 from mmengine.runner import Runner
 
-from mmtennis.engine.runners import active_datasets, bare_model
+from mmtennis.engine.state import active_datasets, bare_model
 from mmtennis.utils.errors import InputError
 
 

@@ -1,15 +1,22 @@
 """Stop a run whose checkpoint does not fit its model or its data."""
 
+from pathlib import Path
 from typing import Any
 
 from mmaction.registry import HOOKS
+from mmengine.dist import master_only
 from mmengine.hooks import Hook
-from mmengine.runner import CheckpointLoader, Runner
+from mmengine.runner import Runner
 
-from mmtennis.engine.runners import active_datasets, bare_model
+from mmtennis.engine import transfer
+from mmtennis.engine.folder import LEFT_OUT
+from mmtennis.engine.loading import attach_info, read_checkpoint
+from mmtennis.engine.runner import adopt
+from mmtennis.engine.state import active_datasets, bare_model, own_imports
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.sports import Task
 from mmtennis.utils.errors import InputError
+from mmtennis.utils.files import write_text
 from mmtennis.zoo.info import KEY, ModelInfo
 
 LATER = "stem.parents"
@@ -20,8 +27,8 @@ LATER = "stem.parents"
 class WeightsGuardHook(Hook):
     """Stores in each checkpoint what it takes and whom it saw, and checks that on loading.
 
-    Testing and resuming need every weight. Fine-tuning may start a head for other classes, and
-    attention modules, afresh.
+    Testing and resuming need every weight. Fine-tuning may start afresh a head for other classes,
+    attention modules and what is tied to another skeleton, and reports which.
 
     Args:
         allow_seen_players: Test on players that the checkpoint was trained on, as when two
@@ -33,22 +40,66 @@ class WeightsGuardHook(Hook):
     def __init__(self, allow_seen_players: bool = False) -> None:
         self.allow_seen_players = allow_seen_players
         self.inherited_players: set[str] = set()
+        self.pretrained: list[tuple[str, dict[str, Any]]] = []
+        self.reports: list[str] = []
 
     def before_run(self, runner: Runner) -> None:
-        """``init_cfg`` loads weights past the Runner, so they are checked here."""
-        if "train" not in active_datasets(runner):
-            return
-        for module in bare_model(runner).modules():
+        """``init_cfg`` would load weights past the Runner, so that part of it is taken over."""
+        adopt(runner)
+        for path, module in bare_model(runner).named_modules():
             settings = getattr(module, "init_cfg", None) or []
-            for start in settings if isinstance(settings, list) else [settings]:
-                if start.get("type") == "Pretrained":
-                    checkpoint = CheckpointLoader.load_checkpoint(start["checkpoint"], "cpu")
-                    self.inherited_players.update(_info(checkpoint).get("players", ()))
-                    prefix = f"{start['prefix'].rstrip('.')}." if start.get("prefix") else ""
-                    state = checkpoint.get("state_dict", checkpoint).items()
-                    stored = {k.removeprefix(prefix): v for k, v in state if k.startswith(prefix)}
-                    fresh = {k: v for k, v in module.state_dict().items() if ".attention." in k}
-                    check_tensors(start["checkpoint"], fresh | stored, module.state_dict())
+            settings = settings if isinstance(settings, list) else [settings]
+            if starts := [start for start in settings if start.get("type") == "Pretrained"]:
+                module.init_cfg = [start for start in settings if start not in starts]
+                # As in MMEngine, a module's weights go over those of its parts.
+                self.pretrained[:0] = [(_dotted(path), start) for start in starts]
+
+    def after_init_weights(self, runner: Runner) -> None:
+        model = bare_model(runner)
+        while self.pretrained:
+            path, start = self.pretrained.pop(0)
+            checkpoint, prefix = read_checkpoint(start["checkpoint"]), _dotted(start.get("prefix"))
+            self.inherited_players.update(_info(checkpoint).get("players", ()))
+            state = {
+                path + key.removeprefix(prefix): tensor
+                for key, tensor in _tensors(checkpoint).items()
+                if key.startswith(prefix)
+            }
+            wanted = {k: tensor for k, tensor in model.state_dict().items() if k.startswith(path)}
+            self._start_afresh(runner, start["checkpoint"], checkpoint, state, wanted)
+            # From the module itself, so that the model's other parts see no missing key.
+            own = {key.removeprefix(path): tensor for key, tensor in state.items()}
+            model.get_submodule(path.rstrip(".")).load_state_dict(own)
+
+    def _start_afresh(
+        self,
+        runner: Runner,
+        name: str,
+        checkpoint: dict[str, Any],
+        state: dict[str, Any],
+        wanted: dict[str, Any],
+    ) -> None:
+        """Put the model's own initial values into ``state`` where fine-tuning cannot use it."""
+        info, data = _info(checkpoint), active_datasets(runner)["train"].metainfo
+        joints = [list(side["clip"]["layout"]) for side in (info, data) if "clip" in side]
+        reasons = transfer.left_out(
+            checkpoint.get("meta", {}),
+            state,
+            wanted,
+            runner.cfg.get("model", {}).get("backbone", {}),
+            other_classes=bool(info) and info["labels"] != data.get("classes"),
+            other_joints=joints[0] != joints[1] if len(joints) == 2 else None,
+        )
+        state.update({key: wanted[key] for key in reasons})
+        check_tensors(name, state, wanted)
+        if reasons:
+            self.reports.append(transfer.report(name, reasons, wanted))
+            runner.logger.warning(self.reports[-1])
+
+    @master_only
+    def before_train(self, runner: Runner) -> None:
+        if self.reports:
+            write_text(Path(runner.work_dir, LEFT_OUT), "\n".join([*self.reports, ""]))
 
     def before_save_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
         data = runner.train_dataloader.dataset.metainfo
@@ -56,8 +107,10 @@ class WeightsGuardHook(Hook):
             players = tuple(sorted(self.inherited_players.union(data["players"])))
             spec, labels = ClipSpec.from_dict(data["clip"]), tuple(data["classes"])
             task = Task.from_dict(data["task"], spec)
-            info = ModelInfo(runner.cfg.model.to_dict(), spec, labels, players, task=task)
+            model, imports = runner.cfg.model.to_dict(), own_imports(runner.cfg)
+            info = ModelInfo(model, spec, labels, players, task=task, imports=imports)
             checkpoint["meta"][KEY] = info.to_dict()
+            attach_info(checkpoint)
 
     def after_load_checkpoint(self, runner: Runner, checkpoint: dict[str, Any]) -> None:
         data = {subset: dataset.metainfo for subset, dataset in active_datasets(runner).items()}
@@ -66,16 +119,15 @@ class WeightsGuardHook(Hook):
         fine_tuning = "train" in data and not runner._resume
         self.inherited_players.update(info.get("players", ()))
 
-        state, wanted = checkpoint.get("state_dict", checkpoint), bare_model(runner).state_dict()
-        for key in [key for key in state if key.startswith("module.")]:
-            state[key.removeprefix("module.")] = state.pop(key)
+        state, wanted = _tensors(checkpoint), bare_model(runner).state_dict()
         if fine_tuning:
-            _start_afresh(state, wanted, bool(info) and info["labels"] != first.get("classes"))
-        check_tensors(name, state, wanted)
+            self._start_afresh(runner, name, checkpoint, state, wanted)
+        else:
+            check_tensors(name, state, wanted)
         if runner._resume and "message_hub" not in checkpoint:
             raise InputError(f"{name} holds weights only, so cannot be resumed. Use load_from.")
-        if info and "clip" in first:
-            _check_settings(name, info, first, fine_tuning)
+        if info and "clip" in first and not fine_tuning:
+            _check_settings(name, info, first)
             if runner._resume and (new := set(first["players"]) - self.inherited_players):
                 raise InputError(f"{name} did not train on {min(new)}. Resume with its own split.")
         seen = self.inherited_players.intersection(data.get("test", {}).get("players", ()))
@@ -93,19 +145,22 @@ def _info(checkpoint: dict[str, Any]) -> dict[str, Any]:
     return ModelInfo.read(meta, "The checkpoint").to_dict() if KEY in meta else {}
 
 
-def _start_afresh(state: dict[str, Any], wanted: dict[str, Any], other_classes: bool) -> None:
-    """Put the model's own initial values into ``state`` for a new head and for new attention."""
-    head = {key: tensor for key, tensor in wanted.items() if key.startswith("cls_head.")}
-    if other_classes or any(k not in state or state[k].shape != v.shape for k, v in head.items()):
-        state.update(head)
-    state.update({k: v for k, v in wanted.items() if ".attention." in k and k not in state})
+def _dotted(path: str | None) -> str:
+    return f"{path.rstrip('.')}." if path else ""
 
 
-def _check_settings(name: str, info: dict[str, Any], data: dict[str, Any], tuning: bool) -> None:
+def _tensors(checkpoint: dict[str, Any]) -> dict[str, Any]:
+    """The checkpoint's own state dict, with the prefix that DDP adds taken off."""
+    state = checkpoint.get("state_dict", checkpoint)
+    for key in [key for key in state if key.startswith("module.")]:
+        state[key.removeprefix("module.")] = state.pop(key)
+    return state
+
+
+def _check_settings(name: str, info: dict[str, Any], data: dict[str, Any]) -> None:
     kept = {"joints": (list(info["clip"]["layout"]), list(data["clip"]["layout"]))}
-    if not tuning:
-        kept["classes"] = info["labels"], data["classes"]
-        kept |= {f"clip.{key}": (info["clip"][key], now) for key, now in data["clip"].items()}
+    kept["classes"] = info["labels"], data["classes"]
+    kept |= {f"clip.{key}": (info["clip"][key], now) for key, now in data["clip"].items()}
     for key, (before, now) in kept.items():
         if before != now:
             raise InputError(f"{name} was trained with the {key} {before}, not {now}.")

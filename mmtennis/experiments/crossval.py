@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from mmengine.config import Config
 
-from mmtennis.engine.checkpoints import BEST
+from mmtennis.engine.folder import BEST
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.plots import plot_confusion, plot_curves
 from mmtennis.evaluation.trials import compare, summarise

@@ -12,7 +12,7 @@ import yaml
 from filelock import FileLock
 from mmengine.config import Config
 
-from mmtennis.engine.checkpoints import BEST
+from mmtennis.engine.folder import BEST
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.statistics import fit_temperature
 from mmtennis.experiments.configs import LOADERS, build_datasets, build_runner
@@ -49,7 +49,7 @@ def _test(cfg: Config, weights: Path, folder: Path) -> Predictions:
 
 
 def _cross_validated(folder: Path, network: Network) -> Predictions:
-    other = Network(trial_folders(folder)[0] / BEST).info
+    other = Network.load(trial_folders(folder)[0] / BEST).info
     ours = network.info
     if (other.model, other.clip, other.labels) != (ours.model, ours.clip, ours.labels):
         raise InputError(f"{folder}: cross-validates another model, so its score does not apply.")
@@ -119,7 +119,7 @@ def publish(
             raise InputError(f"{index}: already has {name}. Choose another name.")
     if not (crossval or cfg.get("test_dataloader")):
         raise InputError("The config has no test set to score on. Give --crossval.")
-    network, datasets = Network(checkpoint), build_datasets(cfg)
+    network, datasets = Network.load(checkpoint), build_datasets(cfg)
     command = command or f"python tools/train.py zoo/{name}/config.py"
     cfg, files = _name_players(cfg, datasets), dict(FILES)
     with TemporaryDirectory() as temporary:

@@ -1,5 +1,6 @@
-"""MMAction2's GCN recognizer, with a choice of training precision."""
+"""MMAction2's GCN recognizer, with a choice of precision, and inference on whole recordings."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from torch import Tensor
 
 from mmtennis.models.graph import with_stock_layout
 from mmtennis.utils.errors import InputError
+from mmtennis.zoo.info import KEY
 
 
 def has_native_bf16(device: torch.device) -> bool:
@@ -30,6 +32,36 @@ class SkeletonRecognizer(RecognizerGCN):
         if precision not in ("auto", "bf16", "fp32"):
             raise InputError(f"precision must be 'auto', 'bf16' or 'fp32', not {precision!r}.")
         self.precision = precision
+        self.stored_info: Mapping[str, Any] | None = None
+
+    def _load_from_state_dict(
+        self, state_dict: Any, prefix: str, local_metadata: Any, *args: Any, **kwargs: Any
+    ) -> None:
+        """Our weights carry their ``ModelInfo``, which says how recordings become clips."""
+        self.stored_info = local_metadata.get(KEY)
+        super()._load_from_state_dict(state_dict, prefix, local_metadata, *args, **kwargs)
+
+    @property
+    def cfg(self) -> Any:
+        """The config, which MMAction2's inference functions set, and then read a pipeline from."""
+        return self._cfg
+
+    @cfg.setter
+    def cfg(self, cfg: Any) -> None:
+        """Our datasets' pipelines take batches of clips, so put in one that takes a recording."""
+        self._cfg = cfg
+        dataset = (cfg.get("test_dataloader") or {}).get("dataset", {})
+        if "clip" in dataset:
+            cfg.setdefault("test_pipeline", [dict(type="PackRecording")])
+            steps = dataset.get("pipeline", [])
+            if not any(step["type"] == "PackRecording" for step in steps):
+                dataset["pipeline"] = [dict(type="PackRecording", batch_pipeline=steps)]
+
+    def test_step(self, data: Any) -> list[Any]:
+        """``PackRecording`` hands over recordings, each as a function of the model to run."""
+        if isinstance(data, Mapping) and "answer" in data:
+            return [answer(self) for answer in data["answer"]]
+        return super().test_step(data)
 
     def loss(self, inputs: Tensor, data_samples: list[Any], **kwargs: Any) -> dict[str, Tensor]:
         device = inputs.device

@@ -12,9 +12,14 @@ from mmtennis.runtime.network import Network
 from mmtennis.utils.errors import InputError
 
 
+def _blocks(network: Network) -> Any:
+    """A backbone that keeps no blocks in ``gcn`` counts as one block."""
+    return getattr(network.recognizer.backbone, "gcn", [network.recognizer.backbone])
+
+
 def grad_cam(network: Network, clips: np.ndarray, labels: np.ndarray, block: int) -> np.ndarray:
     """Each clip's map for its label at ``block``, before the ReLU: (N, T', V)."""
-    blocks = network.recognizer.backbone.gcn
+    blocks = _blocks(network)
     if not -len(blocks) <= block < len(blocks):
         raise InputError(f"block must be from 0 to {len(blocks) - 1}, not {block}.")
     outputs: list[Tensor] = []
@@ -22,7 +27,10 @@ def grad_cam(network: Network, clips: np.ndarray, labels: np.ndarray, block: int
     with hook, torch.enable_grad():
         logits, _ = network(torch.from_numpy(clips))
         (gradient,) = torch.autograd.grad(logits[range(len(clips)), labels].sum(), outputs)
-    return (gradient.mean((2, 3), keepdim=True) * outputs[0].detach()).sum(1).numpy()
+    if gradient.ndim < 4:
+        raise InputError("Grad-CAM needs a backbone whose features keep their frames and joints.")
+    weighted = gradient.mean((-2, -1), keepdim=True) * outputs[0].detach()
+    return weighted.flatten(0, -4).sum(1).numpy()
 
 
 @torch.no_grad()
@@ -30,7 +38,7 @@ def _inputs_of(network: Network, clip: np.ndarray, kind: type[nn.Module]) -> dic
     """By block, each module of that ``kind`` with the input that it gets from ``clip``."""
     found: dict[int, list[tuple[nn.Module, Tensor]]] = {}
     with ExitStack() as hooks:
-        for index, block in enumerate(network.recognizer.backbone.gcn):
+        for index, block in enumerate(_blocks(network)):
             for module in (module for module in block.modules() if isinstance(module, kind)):
                 calls = found.setdefault(index, [])
                 hook = module.register_forward_pre_hook(lambda m, x, to=calls: to.append((m, x[0])))

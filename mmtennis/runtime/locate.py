@@ -16,11 +16,16 @@ def locate(model: str | PathLike[str]) -> tuple[Path | None, Path | None]:
 
 
 def cached_graph(weights: Path) -> Path:
-    """The ONNX form of ``weights``, which is exported on first use."""
+    """The ONNX form of ``weights``, which is exported on first use.
+
+    A model with a user's own code is exported on every use, since that code may have changed.
+    """
     path = cache_dir() / "graphs" / f"{sha256(weights)[:32]}{code_digest('models', 'runtime')}.onnx"
     if not path.exists():
         from mmtennis.runtime.export import export_onnx
         from mmtennis.runtime.network import Network
 
-        export_onnx(Network(weights), path)
+        network = Network.load(weights)
+        path = path.with_suffix(".own.onnx") if network.info.imports else path
+        export_onnx(network, path)
     return path

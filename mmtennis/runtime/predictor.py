@@ -80,4 +80,4 @@ class Predictor:
 
         if self.weights is None:
             raise InputError(f"{self.name}: this needs the checkpoint, not its ONNX export.")
-        return Network(self.weights)
+        return Network.load(self.weights)

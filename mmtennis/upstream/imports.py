@@ -2,8 +2,10 @@
 
 import sys
 import warnings
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import iter_modules
 from types import ModuleType
 
 
@@ -26,16 +28,26 @@ def supply_missing_drn() -> None:
             sys.modules.setdefault(name, ModuleType(name)).__dict__["DRN"] = None
 
 
-def skip_multimodal_models() -> None:
-    """With ``transformers`` installed, mmaction imports internals that it no longer has."""
+def import_models() -> None:
+    """Import ``mmaction.models``, without the multimodal ones only if those fail to import."""
+    from mmaction.registry import MODELS
     from mmaction.utils import dependency
 
-    dependency.WITH_MULTIMODAL = False
-
-
-def silence_missing_ops() -> None:
-    """mmcv-lite tells every user to install compiled ops that no skeleton model needs."""
-    warnings.filterwarnings("ignore", "Fail to import ``MultiScaleDeformableAttention")
+    with warnings.catch_warnings():
+        # mmcv-lite tells every user to install compiled ops that no skeleton model needs.
+        warnings.filterwarnings("ignore", "Fail to import ``MultiScaleDeformableAttention")
+        try:
+            import_module("mmaction.models")
+        except Exception:  # they use internals that newer releases of transformers lack
+            if not dependency.WITH_MULTIMODAL:
+                raise
+            dependency.WITH_MULTIMODAL = False
+            for name in [name for name in MODELS.module_dict if name.startswith("VindLU")]:
+                del MODELS.module_dict[name]  # placeholders are about to take these names
+            models = import_module("mmaction.models")
+            # Python binds a subpackage to its parent once, and did so to the failed one.
+            for part in iter_modules(models.__path__):
+                setattr(models, part.name, import_module(f"mmaction.models.{part.name}"))
 
 
 def register_initialisers() -> None:

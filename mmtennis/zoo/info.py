@@ -23,6 +23,7 @@ class ModelInfo:
         players: Everyone whom the weights were trained on, fine-tuning included.
         temperature: What the logits are divided by, so that confidence matches accuracy.
         task: The sport, and how events are found.
+        imports: The user's modules that the config named. They are told, and never imported.
     """
 
     model: Mapping[str, Any]
@@ -31,9 +32,10 @@ class ModelInfo:
     players: tuple[str, ...]
     temperature: float = 1.0
     task: Task = field(default_factory=Task)
+    imports: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        lists = dict(labels=list(self.labels), players=list(self.players))
+        lists = {key: list(getattr(self, key)) for key in ("labels", "players", "imports")}
         return {
             "format_version": FORMAT_VERSION,
             **vars(self),
@@ -66,6 +68,7 @@ class ModelInfo:
                 tuple(map(str, data["players"])),
                 float(data.get("temperature", 1.0)),
                 Task.from_dict(data.get("task", {}), clip),
+                tuple(map(str, data.get("imports", ()))),
             )
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{source}: its metadata cannot be read ({error}).") from None

@@ -12,7 +12,7 @@ from support import ROOT, SMALL, free_port, python, run, runner
 
 from mmtennis import InputError
 from mmtennis.evaluation import Predictions
-from mmtennis.utils.scripts import stock_script
+from mmtennis.experiments.scripts import stock_script
 
 
 def state(path):

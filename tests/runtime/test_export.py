@@ -55,7 +55,7 @@ def test_onnx_equals_pytorch_and_grad_cam_works_at_any_block(tmp_path, name):
 
 
 def test_the_graph_holds_no_matrix_of_all_positions(tmp_path):
-    export_onnx(Network(untrained(tmp_path / "m.safetensors", "ffgcan", 32)), tmp_path / "m.onnx")
+    export_onnx(Network.load(untrained(tmp_path / "m.safetensors", "ffgcan", 32)), tmp_path / "m.onnx")
     model = onnx.load(tmp_path / "m.onnx")
     names = [node.output[0] for node in model.graph.node if node.op_type == "Softmax"]
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)

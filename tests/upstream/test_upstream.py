@@ -1,34 +1,38 @@
-"""The repairs that the tests of training do not already depend on."""
+"""Importing the plugin makes mmaction import, and leaves everyone else's code as it was."""
 
+import json
 import os
-import pickle
 
 import pytest
-import torch
-from mmengine.logging import HistoryBuffer
-from mmengine.runner import CheckpointLoader
-from support import python, runner
+from support import ROOT, python
 
-from mmtennis import InputError, load_model
-from mmtennis.upstream import checkpoints
+FAKE_VINDLU = """
+import sys, types
+from mmaction.registry import MODELS
+class Finder:
+    def find_spec(self, name, *_):
+        if name == "mmaction.models.multimodal.vindlu":
+            return __import__("importlib.util").util.spec_from_loader(name, self)
+    def create_module(self, spec): pass
+    def exec_module(self, module):
+        MODELS.register_module("VindLUVQA", module=type("Real", (), {{}}))
+        {then}
+sys.meta_path.insert(0, Finder())
+import mmtennis.plugin, mmaction.models as m
+print(m.backbones.STGCN.__name__, MODELS.get("VindLUVQA").__name__)
+"""
 
 
-class Call:
-    def __init__(self, function, *arguments):
-        self.call = function, arguments
-
-    def __reduce__(self):
-        return self.call
-
-
-def test_the_plugin_imports_beside_a_transformers_that_mmaction_cannot_use(tmp_path):
-    (tmp_path / "transformers.py").write_text("# none of the internals that mmaction imports")
+@pytest.mark.parametrize(
+    ("then", "found"), [("pass", "Real"), ("from transformers import gone", "ask_install")]
+)
+def test_multimodal_models_are_left_out_only_where_they_do_not_import(tmp_path, then, found):
+    (tmp_path / "transformers.py").write_text("")
     (tmp_path / "transformers-5.0.dist-info").mkdir()
     (tmp_path / "transformers-5.0.dist-info/METADATA").write_text(
         "Name: transformers\nVersion: 5.0\n"
     )
-    script = "import mmtennis.plugin, mmaction.models as m; print(m.STGCN.__name__)"
-    assert python("-c", script, cwd=tmp_path).strip() == "STGCN"
+    assert python("-c", FAKE_VINDLU.format(then=then), cwd=tmp_path).split() == ["STGCN", found]
 
 
 def test_a_missing_libgl_gets_its_fix(tmp_path):
@@ -38,57 +42,10 @@ def test_a_missing_libgl_gets_its_fix(tmp_path):
     )
 
 
-@pytest.mark.parametrize("kind", ["call", "getattr"])
-def test_a_checkpoint_cannot_run_code(tmp_path, monkeypatch, kind):
-    monkeypatch.setenv("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1")
-    payload = dict(
-        call=Call(os.mkdir, str(tmp_path / "ran")), getattr=Call(getattr, HistoryBuffer, "__init__")
-    )
-    torch.save(dict(state_dict=payload[kind]), tmp_path / "bad.pth")
-    with pytest.raises(InputError, match=r"bad.pth.*never run"):
-        CheckpointLoader.load_checkpoint(str(tmp_path / "bad.pth"))
-    assert not (tmp_path / "ran").exists()
-
-
-def test_resuming_does_not_run_a_stored_config(trained, tmp_path):
-    checkpoint = torch.load(trained / "epoch_5.pth")
-    checkpoint["meta"]["config"] = checkpoint["meta"]["cfg"] = (
-        f"open({str(tmp_path / 'ran')!r}, 'w')"
-    )
-    torch.save(checkpoint, tmp_path / "epoch_5.pth")
-    run = runner(tmp_path, "train_cfg.max_epochs=6", resume=True)
-    run.train()
-    assert run.epoch == 6 and not (tmp_path / "ran").exists()
-
-
-@pytest.mark.parametrize(("part", "name"), [("backbone", "os.mkdir"), ("cls_head", "this")])
-def test_a_stored_model_cannot_name_a_function_to_call(trained, tmp_path, part, name):
-    checkpoint = torch.load(trained / "best.pth")
-    checkpoint["meta"]["mmtennis"]["model"][part] = dict(type=name, path=str(tmp_path / "ran"))
-    torch.save(checkpoint, tmp_path / "bad.pth")
-    with pytest.raises(InputError, match="no registered module"):
-        load_model(tmp_path / "bad.pth")
-    assert not (tmp_path / "ran").exists()
-
-
-def test_a_failed_save_keeps_the_old_checkpoint(tmp_path):
-    path = str(tmp_path / "best.pth")
-    checkpoints.runner_module.save_checkpoint(dict(epoch=1), path)
-    with pytest.raises((pickle.PicklingError, AttributeError)):
-        checkpoints.runner_module.save_checkpoint(dict(epoch=lambda: 2), path)
-    assert torch.load(path) == dict(epoch=1) and len(list(tmp_path.iterdir())) == 1
-
-
-def test_a_checkpoint_from_a_url_cannot_run_code(server, tmp_path, monkeypatch):
-    monkeypatch.setenv("TORCH_HOME", str(tmp_path / "hub"))
-    torch.save(dict(state_dict=Call(os.mkdir, str(tmp_path / "ran"))), server.folder / "bad.pth")
-    with pytest.raises(pickle.UnpicklingError):
-        CheckpointLoader.load_checkpoint(f"{server.url}/bad.pth")
-    assert not (tmp_path / "ran").exists()
-
-
-def test_a_run_shorter_than_its_warm_up_trains_and_resumes(simulated, tmp_path):
-    runner(tmp_path, "train_cfg.max_epochs=1").train()
-    run = runner(tmp_path, "train_cfg.max_epochs=3", resume=True)
-    run.train()
-    assert run.epoch == 3
+def test_a_stock_run_is_the_same_before_and_after_the_plugin_is_imported(tmp_path):
+    env = {**os.environ, "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"}  # what stock needs to resume
+    python(ROOT / "tests/upstream/stock_run.py", cwd=tmp_path, env=env)
+    seen = json.loads((tmp_path / "seen.json").read_text())
+    assert seen["without"]["resumed_at"] == 3 and seen["without"]["config_dict"] == {"a": 1}
+    assert seen["with"] == seen["without"]
+    assert seen["replaced"] == [] and seen["new_schemes"] == ["mmtennis://"]

@@ -14,3 +14,4 @@ test_dataloader = dict(
     sampler=dict(type="DefaultSampler", shuffle=False),
     dataset=dict(subset="test", test_mode=True),
 )
+test_pipeline = [dict(type="PackRecording")]  # for inference_recognizer and inference_skeleton

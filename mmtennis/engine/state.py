@@ -19,3 +19,10 @@ def active_datasets(runner: Runner) -> dict[str, Any]:
         for subset, loop in loops.items()
         if isinstance(loop, BaseLoop)
     }
+
+
+def own_imports(cfg: Any) -> tuple[str, ...]:
+    """The user's modules among a config's ``custom_imports``."""
+    names = (cfg.get("custom_imports") or {}).get("imports") or ()
+    names = [names] if isinstance(names, str) else names
+    return tuple(name for name in names if name.partition(".")[0] != "mmtennis")
