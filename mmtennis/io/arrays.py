@@ -56,7 +56,7 @@ def save_motion(motion: Motion | Sequence[Motion], path: str | PathLike[str]) ->
                 arrays[key] = np.stack([getattr(person, key) for person in people])
         arrays["person"] = [str(i) if p.person is None else p.person for i, p in enumerate(people)]
     with atomic(Path(path)) as temporary, temporary.open("wb") as file:
-        np.savez_compressed(file, **{k: v for k, v in arrays.items() if v is not None})
+        np.savez(file, **{k: v for k, v in arrays.items() if v is not None})
 
 
 def read_arrays(path: Path, options: Options) -> list[Capture]:

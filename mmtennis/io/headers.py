@@ -87,6 +87,13 @@ def _settings(rows: list[list[str]]) -> dict[str, str]:
     return settings
 
 
+def _is_worded(cells: list[str]) -> bool:
+    """Whether a row belongs to the header. One of data may have a damaged cell or two."""
+    filled = [cell for cell in cells if cell] or [""]
+    numeric = sum(cell.lstrip("-")[:1].isdecimal() for cell in filled)
+    return not is_number(filled[0]) and numeric < 9
+
+
 def _listed(rows: list[Row]) -> Header | None:
     firsts = [normalise(cells[0]) for _, cells in rows]
     is_trc = "datarate" in firsts
@@ -101,7 +108,7 @@ def _listed(rows: list[Row]) -> Header | None:
         raise InputError("names no markers. Export it again with its trajectories.")
     if names not in (listed[::3][: len(names)], listed[: len(names)]):
         raise InputError(f"line {last}: each marker's name must head three columns.")
-    while below and not is_number(below[0][1][0] or below[0][1][min(2, len(below[0][1]) - 1)]):
+    while below and _is_worded(below[0][1]):
         (last, cells), *below = below
         if not is_trc and (titled := _titled([(last, cells)])) and len(titled.joints) > 1:
             titled.units, titled.markers = _MARKER_LISTS[caption], True

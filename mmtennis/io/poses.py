@@ -137,7 +137,7 @@ def _is_point(item: Any) -> bool:
 
 
 def _is_pose(data: list) -> bool:
-    return _is_point(data[0]) or isinstance(data[0], float | int)
+    return _is_point(data[0]) or isinstance(data[-1], float | int)
 
 
 def _pose(data: list | dict) -> tuple[np.ndarray, bool, list[str]] | None:

@@ -120,6 +120,13 @@ def test_json_is_read_across_its_chunks_and_with_nan(tmp_path, monkeypatch):
     assert motion.fps == 29.97002997
 
 
+def test_a_damaged_first_row_is_not_taken_for_the_header(tmp_path):
+    lines = EXAMPLES["qualisys.tsv"].content.splitlines(keepends=True)
+    (tmp_path / "a.tsv").write_text("".join([*lines[:6], "about ", *lines[6:]]))
+    with pytest.raises(InputError, match="line 7: 'about"):
+        load_motion(tmp_path / "a.tsv")
+
+
 def test_motive_in_local_coordinates_is_refused(tmp_path):
     (tmp_path / "a.csv").write_text(EXAMPLES["motive.csv"].content.replace("Global", "Local"))
     with pytest.raises(InputError, match="global coordinates"):
