@@ -126,6 +126,8 @@ def _identity(person: dict[str, Any], fields: Mapping[str, str], outer: Any) -> 
     if key := fields.get("track") or fields.get("person"):
         value = person[key]
         return int(value) if isinstance(value, float) and value.is_integer() else value
+    if "id" in person and "frame" not in fields:  # beside a frame's number, it counts detections
+        return person["id"]
     # AlphaPose's idx is a whole number only where it tracked. CVAT keeps ids among attributes.
     return person.get("idx", (person.get("attributes") or {}).get("track_id", outer))
 
