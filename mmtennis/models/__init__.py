@@ -1,7 +1,7 @@
 """Layers, backbones and the recognizer, registered in MMAction2's ``MODELS``."""
 
 import mmtennis.upstream  # noqa: F401  (before anything imports mmaction.models)
-from mmtennis.models.acam import ACAM
+from mmtennis.models.acam import ACAM, PooledACAM
 from mmtennis.models.attentive import AttentiveAAGCN, AttentiveSTGCN
 from mmtennis.models.ctrgcn import CTRGCN
 from mmtennis.models.ffgcan import FFGCAN
@@ -19,5 +19,6 @@ __all__ = [
     "AttentiveAAGCN",
     "AttentiveSTGCN",
     "MultiScaleTCN",
+    "PooledACAM",
     "SkeletonRecognizer",
 ]

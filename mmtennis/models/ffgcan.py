@@ -1,7 +1,6 @@
 """The Feature Fusion Graph Consecutive-Attention Network."""
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
 from math import ceil
 from types import MappingProxyType
 from typing import Any
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from mmtennis.models.block import Block
 from mmtennis.models.graph import build_graph, parents_of
 from mmtennis.models.insertion import build_part, check_clips, insert_attention
-from mmtennis.models.layers import joint_norm, shortcut, standardise
+from mmtennis.models.layers import add_up, clip_shape, joint_norm, shortcut, standardise
 from mmtennis.utils.errors import InputError
 
 Config = Mapping[str, Any]
@@ -104,8 +103,8 @@ class Heads(nn.Module):
         self.gsa, self.acam, self.shared_acam = gsa, per_head, shared
 
     def forward(self, x: Tensor) -> Tensor:
-        total = reduce(torch.add, self.acam(self.gsa(x)).unbind(1))  # faster than sum in ONNX
-        return self.shared_acam(total[:, None]).squeeze(1)
+        total = add_up(self.acam(self.gsa(x)), dim=1)
+        return self.shared_acam(total[:, None]).reshape(-1, *clip_shape(total))
 
 
 class SpatialUnit(nn.Module):
@@ -118,7 +117,10 @@ class SpatialUnit(nn.Module):
         self.residual = shortcut(in_channels, out_channels)
 
     def forward(self, x: Tensor) -> Tensor:
-        return (self.norm(self.stages(x)) + self.residual(x)).relu()
+        # Convolutions and pooling are faster with the channels last in memory.
+        x = x.contiguous(memory_format=torch.channels_last)
+        mixed = self.stages(x).contiguous(memory_format=torch.channels_last)
+        return (self.norm(mixed) + self.residual(x)).relu()
 
 
 @MODELS.register_module()

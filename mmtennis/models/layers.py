@@ -1,5 +1,7 @@
 """Small pieces that several modules share."""
 
+from functools import reduce
+
 import torch
 from torch import Tensor, nn
 
@@ -7,6 +9,16 @@ from torch import Tensor, nn
 def reduced(channels: int) -> int:
     """The width of queries and keys: an eighth of the channels, and at least 8."""
     return max(channels // 8, 8)
+
+
+def clip_shape(x: Tensor) -> tuple[int, ...]:
+    """The sizes after the batch axis, as constants. An ONNX graph would compute each anew."""
+    return tuple(map(int, x.shape[1:]))
+
+
+def add_up(x: Tensor, dim: int) -> Tensor:
+    """``x.sum(dim)`` for a short axis, such as the heads, on which ONNX Runtime's sum is slow."""
+    return reduce(torch.add, x.unbind(dim))
 
 
 class Pointwise(nn.Module):

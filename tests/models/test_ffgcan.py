@@ -9,9 +9,10 @@ from mmaction.structures import ActionDataSample
 from scipy.special import expit, softmax
 from support import batch_norm, build, conv1x1, scrambled, weights
 from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils.flop_counter import FlopCounterMode
 
 from mmtennis import InputError
-from mmtennis.models import ACAM, GSA, MultiScaleTCN
+from mmtennis.models import ACAM, GSA, MultiScaleTCN, PooledACAM
 from mmtennis.skeletons import LAYOUTS
 
 GRAPH = dict(layout="body15", mode="spatial")
@@ -73,6 +74,48 @@ def test_acam_follows_equations_5_to_9(normalise):
     assert_equal(acam, x, np.reshape(expected, x.shape))
 
 
+def test_pooled_acam_follows_equations_5_to_9_with_keys_averaged_over_time():
+    acam = scrambled(PooledACAM(16, heads=2))
+    w, clips = weights(acam), sample(3, 2, 16, 4, 5)
+    expected = np.zeros((3, 16, 20))
+    for n, h in np.ndindex(3, 2):
+
+        def layer(name, value, h=h):
+            return w[f"{name}.weight"][h] @ value + w[f"{name}.bias"][h]
+
+        mixed = clips[n, h].reshape(16, 20).copy()
+        q, (k, low_rank) = (
+            layer("query", mixed),
+            np.split(layer("key_value", clips[n, h].mean(1)), 2),
+        )
+        q, k = 5 * q / np.linalg.norm(q, axis=0), k / np.linalg.norm(k, axis=0)
+        v = w["expand.weight"][h] @ low_rank
+        for position in range(20):
+            mixed[:, position] += w["scale"][h].item() * v @ softmax(q[:, position] @ k)  # Eq. 6-7
+        hidden = np.maximum(layer("gate.0", mixed.mean(1, keepdims=True)), 0)
+        expected[n] += mixed * expit(layer("gate.2", hidden))  # Eq. 8-9
+    actual = acam(torch.tensor(clips)).detach()
+    np.testing.assert_allclose(actual, expected.reshape(3, 1, 16, 4, 5), atol=1e-6)
+
+
+def test_with_pooled_acam_the_work_is_linear_in_the_clip():
+    def flops(frames):
+        backbone = build({**TINY, "num_frames": frames, "acam": dict(type="PooledACAM")})
+        with FlopCounterMode(display=False) as counter:
+            backbone(torch.randn(1, 1, frames, 15, 3))
+        return counter.get_total_flops()
+
+    short, middle, long = map(flops, (8, 16, 24))
+    assert long - middle == middle - short > 0
+
+
+@pytest.mark.parametrize("acam", ["ACAM", "PooledACAM"])
+def test_no_clip_changes_anothers_answer(acam):
+    backbone = scrambled(build({**TINY, "acam": dict(type=acam)}))
+    clips = torch.tensor(sample(3, 1, 9, 15, 3))
+    torch.testing.assert_close(backbone(clips), torch.cat([backbone(c[None]) for c in clips]))
+
+
 @pytest.mark.parametrize("stride", [1, 2])
 def test_tcn_has_two_depthwise_filters_a_pool_and_a_pointwise_branch(stride):
     tcn = scrambled(MultiScaleTCN(8, stride))
@@ -107,8 +150,9 @@ def test_a_block_sums_three_heads_and_has_two_residuals():
     torch.testing.assert_close(block(x), (block.tcn(spatial) + x).relu())
 
 
-def test_the_default_has_the_papers_size_and_shape():
-    backbone = build(dict(type="FFGCAN", graph_cfg=GRAPH))
+@pytest.mark.parametrize("acam", ["ACAM", "PooledACAM"])
+def test_the_default_has_the_papers_size_and_shape(acam):
+    backbone = build(dict(type="FFGCAN", graph_cfg=GRAPH, acam=dict(type=acam)))
     assert sum(p.numel() for p in backbone.parameters()) == pytest.approx(1.33e6, rel=0.1)
     assert len(backbone.gcn) == 7
     assert backbone(torch.randn(1, 1, 64, 15, 3)).shape == (1, 1, 256, 16, 15)
@@ -119,6 +163,9 @@ def test_the_default_has_the_papers_size_and_shape():
     [
         dict(heads="sequential"),
         dict(acam_per_head=False, embed_pose=True),
+        dict(acam=dict(type="PooledACAM")),
+        dict(acam=dict(type="PooledACAM"), acam_per_head=False),
+        dict(acam=dict(type="PooledACAM"), heads="sequential", gsa=dict(type="GSA", dynamic=False)),
         dict(gsa=None),
         dict(acam=None),
         dict(tcn=None),
