@@ -5,11 +5,13 @@ from mmtennis.datasets.base import ClipDataset
 from mmtennis.datasets.camera import RandomCamera
 from mmtennis.datasets.own import OwnDataset
 from mmtennis.datasets.pooled import PooledDataset
+from mmtennis.datasets.sampler import BalancedSampler
 from mmtennis.datasets.skating import FSD30Dataset, LutzDataset
 from mmtennis.datasets.tennis import Tennis3DDataset, TennisMoCapDataset, THETISDataset
 from mmtennis.datasets.transforms import RandomMirror, RandomNoise, RandomPose
 
 __all__ = [
+    "BalancedSampler",
     "ClipDataset",
     "FSD30Dataset",
     "LutzDataset",
