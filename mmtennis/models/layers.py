@@ -48,11 +48,26 @@ class ChannelMix(nn.Conv2d):
         return torch.baddbmm(bias, weight, x.flatten(2)).reshape_as(x)
 
 
+class StridedProjection(nn.Conv2d):
+    """A 1x1 convolution of every ``stride``-th frame.
+
+    The frames are dropped first. With the stride in the convolution, PyTorch's CPU gradient
+    corrupts memory for narrow inputs that have their channels last.
+    """
+
+    def __init__(self, in_channels: int, out_channels: int, stride: int) -> None:
+        super().__init__(in_channels, out_channels, 1, bias=False)
+        self.keep = nn.AvgPool2d(1, stride=(stride, 1)) if stride > 1 else nn.Identity()
+
+    def forward(self, x: Tensor) -> Tensor:
+        return super().forward(self.keep(x))
+
+
 def shortcut(in_channels: int, out_channels: int, stride: int = 1) -> nn.Module:
     """The residual path: the identity, or a projection where the shape changes."""
     if in_channels == out_channels and stride == 1:
         return nn.Identity()
-    project = nn.Conv2d(in_channels, out_channels, 1, stride=(stride, 1), bias=False)
+    project = StridedProjection(in_channels, out_channels, stride)
     return nn.Sequential(project, nn.BatchNorm2d(out_channels))
 
 

@@ -6,6 +6,7 @@ import torch
 from mmaction.registry import MODELS
 from torch import Tensor, nn
 
+from mmtennis.models.layers import StridedProjection
 from mmtennis.utils.errors import InputError
 
 
@@ -48,7 +49,7 @@ class MultiScaleTCN(nn.Module):
             nn.ReLU(inplace=True),
         )
         self.branches = nn.ModuleList([*filters, nn.MaxPool2d((3, 1), (stride, 1), (1, 0))])
-        self.pointwise = nn.Conv2d(channels, width, 1, stride=(stride, 1), bias=False)
+        self.pointwise = StridedProjection(channels, width, stride)
         self.norm = nn.BatchNorm2d(channels)
 
     def forward(self, x: Tensor) -> Tensor:

@@ -214,6 +214,22 @@ def test_no_tensor_grows_with_the_square_of_the_clip(bf16):
     assert max(sizes) <= 480 * 300 * 15
 
 
+@pytest.mark.parametrize("width", [4, 12])
+@pytest.mark.parametrize("depthwise", [True, False])
+def test_a_narrow_network_on_long_clips_has_the_float64_gradient(width, depthwise):
+    """PyTorch's fast CPU convolutions, which float64 does not use, have crashed at such sizes."""
+    torch.manual_seed(0)
+    parts = dict(acam=dict(type="PooledACAM"), tcn=dict(type="MultiScaleTCN", depthwise=depthwise))
+    backbone = build({**TINY, **parts, "num_frames": 300, "channels": (width, 2 * width)})
+    clip, gradients = torch.tensor(sample(1, 1, 300, 15, 3)), []
+    for dtype in (torch.float32, torch.float64):
+        loss = backbone.to(dtype)(clip.to(dtype)).square().mean()
+        gradients.append(
+            torch.cat([g.flatten() for g in torch.autograd.grad(loss, backbone.parameters())])
+        )
+    assert (gradients[0] - gradients[1]).norm() < 0.01 * gradients[1].norm()
+
+
 def test_bf16_training_follows_the_float32_gradient():
     torch.manual_seed(0)
     head = dict(type="GCNHead", num_classes=2, in_channels=16)
