@@ -16,7 +16,7 @@ class BalancedSampler(DefaultSampler):
     """
 
     def __iter__(self) -> Iterator[int]:
-        labels = np.array([sample["label"] for sample in self.dataset.data_list])  # type: ignore[attr-defined]
+        labels = np.array([sample["label"] for sample in self.dataset.data_list])
         rng = np.random.default_rng([self.seed, self.epoch])  # the same on every rank
         classes = np.unique(labels)
         share = -(-self.total_size // len(classes))
