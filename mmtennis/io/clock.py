@@ -76,7 +76,9 @@ def read_clock(capture: Capture, options: Options) -> Clock:
         try:
             clock = _stamped_clock(times, numbers, stated)
         except InputError:
-            if not (given or stated or (options.default_fps and not np.ptp(times))):
+            # Without frame numbers, repeated times may be people whose rows must not be mixed.
+            is_ignored = (given and numbers is not None) or stated or not np.ptp(times)
+            if not is_ignored:
                 raise
         else:
             if not given or (not clock.is_even and _keeps_up(times, given)):
@@ -142,7 +144,7 @@ def _rising(times: np.ndarray) -> np.ndarray:
         at = good.argmin()
         raise InputError(
             f"the time {times[at]:.12g} s follows {times[at - 1]:.12g} s. Times must rise, with "
-            "one row each. Add a person column for several people, or give --fps to ignore them."
+            "one row each. Add a person column for several people, or a frame column and --fps."
         )
     beyond = np.maximum(rows - rows[good][-1], 0) * np.median(np.diff(times[good]))
     return np.interp(rows, rows[good], times[good]) + beyond

@@ -10,9 +10,9 @@ from mmtennis.io.clock import to_seconds
 from mmtennis.io.fields import find_fields, frame_number
 from mmtennis.io.headers import Header
 from mmtennis.io.people import by_subject, by_track
-from mmtennis.io.tables import Table, is_number
+from mmtennis.io.tables import Row, Table, is_number
 from mmtennis.io.text import clock_time
-from mmtennis.io.unnamed import HIGHEST_SCORE, to_pixels
+from mmtennis.io.unnamed import HIGHEST_SCORE, split_channels, to_pixels, unflatten
 from mmtennis.utils.errors import InputError
 
 
@@ -54,6 +54,20 @@ def read_columns(table: Table, header: Header, options: Options) -> list[Capture
     if several:
         return by_track(capture, ids, options, join_ids=key != "person")
     return by_subject(replace(capture, person=next(iter(ids), None)))
+
+
+def read_bare(table: Table, rows: list[Row], options: Options) -> list[Capture] | None:
+    """Read a flat row for each frame, perhaps under the numbers that pandas titles them with."""
+    if not rows or not all(is_number(cell) for _, cells in rows[:2] for cell in cells):
+        return None
+    number, cells = rows[0]
+    titles = cells[1:] if not cells[0] else cells
+    is_titled = titles == [str(column) for column in range(len(titles))]
+    columns = range(len(cells) - len(titles) if is_titled else 0, len(cells))
+    values = table.numbers(columns, len(cells), number if is_titled else 0, None, {})
+    capture = split_channels(unflatten(values.astype(np.float32), options), options)
+    blank_zeros(capture.points, rooted=True)
+    return [capture]
 
 
 def read_rows(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mmtennis.io.capture import Capture, Options
-from mmtennis.io.columns import read_columns
+from mmtennis.io.columns import read_bare, read_columns
 from mmtennis.io.folders import is_label_file
 from mmtennis.io.headers import find_header
 from mmtennis.io.poses import SINGLE_FRAME
@@ -20,7 +20,7 @@ def read_delimited(path: Path, options: Options) -> list[Capture]:
     rows = table.head()
     if not is_vicon(rows) and (header := find_header(rows)):
         return read_columns(table, header, options)
-    if people := read_vicon(table, options):
+    if people := read_vicon(table, options) or read_bare(table, rows, options):
         return people
     if is_label_file(path):
         raise InputError(SINGLE_FRAME)

@@ -137,7 +137,7 @@ def _place(person: Capture, clock: Clock, options: Options) -> Capture:
         points=clock.place(points, person.rows),
         confidence=confidence,
         fps=clock.fps,
-        inferred=clock.inferred + person.inferred,
+        inferred=tuple(dict.fromkeys(clock.inferred + person.inferred)),
     )
 
 

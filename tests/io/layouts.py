@@ -150,6 +150,9 @@ def _mediapipe():
         for name, point in zip(MEDIAPIPE, marks[n].tolist(), strict=True)
     ]
     yield Example("long.csv", table([header], rows), pixels, None, True, ("dims",))
+    yield Example("no_header.csv", table([], flat(marks)), shares, inferred=named)
+    text = table([["", *range(132)]], flat(marks, lambda n: [n]))
+    yield Example("pandas.csv", text, shares, inferred=named)
     yield Example("rows.npy", marks.reshape(-1, 132), shares, inferred=named)
     yield Example("bare.json", [points_of(pose) for pose in marks], shares, inferred=named)
     yield Example("lists.json", {str(n): marks[n].tolist() for n in FRAMES}, shares, inferred=named)

@@ -121,7 +121,7 @@ def test_rate_from_rounded_times_with_a_gap(tmp_path):
         ("a_x,a_y,a_x\n1,2,3\n", "two columns"),
         ("a_x,a_y,a_z,b_x,b_y\n1,2,3,4,5\n", "b has no z"),
         ("t,a_x,a_y\n0,1,2\n.1,inf,2\n", "a is infinite in frame 1"),
-        ("t,a_x,a_y\n1,1,2\n1,1,2\n", "Times must rise"),
+        ("t,a_x,a_y\n1,1,2\n0.9,1,2\n", "Times must rise"),
         ("frame,a_x,a_y\n1,1,2\n1000000000,1,2\n", "only 2 of 1,000,000,000 frames"),
         ("t,a_x,a_y\n0,1,2\n,1,2\n", "row 2 below the header has no time"),
         (TABLES["nexus"].replace("\n3,0,", "\nend,0,"), "line 15: 'end' is not a number"),

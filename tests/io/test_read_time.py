@@ -135,6 +135,11 @@ def test_stamps_overrule_a_header_unless_they_are_only_rounded(
     assert (motion.fps, motion.inferred, len(motion.keypoints)) == (fps, inferred, 90)
 
 
+def test_two_people_under_one_time_are_not_mixed_even_with_fps(tmp_path):
+    with pytest.raises(InputError, match="Add a person column"):
+        load(tmp_path, np.repeat(EVEN, 2), fps=30)
+
+
 def test_a_clock_that_starts_again_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"the time 0 s follows 1.46+7 s"):
         load(tmp_path, EVEN % 1.5)
