@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from mmtennis import InputError, load_model, load_people
+from mmtennis import InputError, load_model
 from mmtennis.cli import options
+from mmtennis.cli.batch import Batch
 from mmtennis.cli.console import complain, print_table
 from mmtennis.cli.recordings import Out
-from mmtennis.io import find_recordings
 from mmtennis.io.capture import MIN_CONFIDENCE
-from mmtennis.io.results import Results, find_results, is_result, read_results, results_file
+from mmtennis.io.results import Results, find_results, read_results, results_file
 from mmtennis.utils.files import readable
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ def compare(
     fps: options.Fps = None,
     units: options.Units = None,
     up: options.Up = None,
+    axes: options.Axes = None,
     person: options.Person = None,
     layout: options.Layout = None,
     dims: options.Dims = None,
@@ -79,29 +80,28 @@ def compare(
     from mmtennis.report.outputs import write_analysis
     from mmtennis.report.rerun import measure_corrected
 
-    recordings = {}
-    for side in (a, b):
-        if not _stored(side):
-            found = find_recordings(side) if side.is_dir() else [side]
-            recordings[side] = [path for path in found if not is_result(path)]
-            if not recordings[side]:
-                raise InputError(f"{side}: holds no results and no recording.")
-    batch = [path for paths in recordings.values() for path in paths]
-    reading, loaded = options.reading_options(context.params), load_model(model) if batch else None
+    stored = {side: _stored(side) for side in (a, b)}
+    batch = Batch([s for s in stored if not stored[s]], options.reading_options(context.params))
+    loaded = load_model(model) if batch.paths else None
 
     def results_of(side: Path) -> list[Results]:
-        if loaded and side in recordings:
-            analyses = (loaded.analyze(load_people(p, **reading), hand) for p in recordings[side])
-            return [write_analysis(each, out, person, batch=batch).results for each in analyses]
-        stored = [read_results(path) for path in _stored(side)]
-        for results in stored:
+        found = [read_results(path) for path in stored[side]]
+        for results in found:
             measure_corrected(results)
-        return stored
+        for path in batch.paths:
+            if loaded and not stored[side] and path.is_relative_to(side):
+                with batch.carrying_on():
+                    analysis = loaded.analyze(batch.load(path), hand)
+                    found.append(write_analysis(analysis, out, person, batch=batch.paths).results)
+        if not found:
+            raise typer.Exit(1)  # the batch has said why
+        return found
 
     compared = comparison.compare(results_of(a), results_of(b), side_names(a, b), player)
     page = comparison.write_comparison(compared, out, (a, b))
     _print(compared)
     typer.echo(f"Wrote {readable(page)}")
+    batch.finish()
 
 
 def report(

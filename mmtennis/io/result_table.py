@@ -111,7 +111,7 @@ def _row(
 def _records(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each row's line and cells. A quoted cell may span lines, as a long note does."""
     table = Table(path, errors="strict")
-    lines = [(number, text) for number, text in table.lines() if not text.startswith("#")]
+    lines = [(number, text) for number, text in table.lines() if not text.startswith("# ")]
     reader = csv.reader(
         (text for _, text in lines), delimiter=table.delimiter, skipinitialspace=True
     )

@@ -56,6 +56,18 @@ def as_results(analysis: Analysis, folder: Path, person: str | None = None) -> R
     return results
 
 
+def _as_json(results: Results) -> str:
+    """A line for each field, and for each player and event. Python indents slowly."""
+
+    def text(value: object) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n  " + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        return json.dumps(value)
+
+    fields = (f' "{key}": {text(value)}' for key, value in results.to_dict().items())
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
 def write_results(results: Results, *, poses: bool = True) -> None:
     """Write the JSON, the table and the page, and each player's poses unless they are there."""
     path, sport = results.path, results.sport
@@ -69,7 +81,7 @@ def write_results(results: Results, *, poses: bool = True) -> None:
             for number, (name, record) in enumerate(results.players.items() if poses else (), 1):
                 record["poses"] = f"{path.stem}.player{number}.npz"
                 save_motion(results.motion(name), staging / record["poses"])
-            write_text(staging / path.name, json.dumps(results.to_dict(), indent=1))
+            write_text(staging / path.name, _as_json(results))
             write_csv(staging / table.name, header, ([row.get(c) for c in header] for row in rows))
             write_text(staging / path.with_suffix(".html").name, render_page(results))
     except OSError as error:

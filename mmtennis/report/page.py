@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from mmtennis.analysis.results import FINDINGS
 from mmtennis.io.corrections import SAME_EVENT, Entry
 from mmtennis.io.results import Results
 from mmtennis.report.naming import title_of
@@ -56,7 +57,9 @@ def _player(results: Results, name: str) -> dict[str, Any]:
     record, sport = results.players[name], results.sport
     side = record.get(sport.side_field)
     player = dict(name=name, title=title_of(results, name), side=side, poses=None, curve=None)
-    player |= dict(isNamed="called" in record, tracked=record["tracked"], untracked=record["untracked"])
+    player |= dict(
+        isNamed="called" in record, tracked=record["tracked"], untracked=record["untracked"]
+    )
     if motion := stored_motion(results, name):
         player["poses"] = pack_poses(motion, Layout.from_parents(record["layout"]))
         if curve := sport.curve(motion, side):
@@ -83,8 +86,9 @@ def _facts(results: Results) -> list[str]:
         f"{title} {info[key]}" for key, title in stated.items() if info[key]
     ]
     facts.append(f"model {readable(Path(info['model']).name)}")
-    if info["inferred"]:
-        facts.append("inferred from the data: " + ", ".join(info["inferred"]).replace("_", " "))
+    facts += [FINDINGS[key] for key in info["inferred"] if key in FINDINGS]
+    if inferred := [key for key in info["inferred"] if key not in FINDINGS and info.get(key, True)]:
+        facts.append("inferred from the data: " + ", ".join(inferred).replace("_", " "))
     if info["bystanders"]:
         facts.append("left out, since they do not play: " + ", ".join(info["bystanders"]))
     return facts

@@ -126,6 +126,7 @@ def test_a_spreadsheet_changes_nothing_by_saving(table, form):
         (dict(label=""), "line 2: the label is empty"),
         (dict(peak="2067"), "line 2: 2067 s is outside"),
         (dict(peak="soon"), "line 2: 'soon' is not a number"),
+        (dict(start="#REF!"), "line 2: '#REF!' is not a number"),
         (dict(hand="both"), "line 2: hand must be"),
     ],
 )
