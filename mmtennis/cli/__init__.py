@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 app.command()(importing(recordings.analyze))
 app.command()(importing(recordings.classify))
-app.command()(compare.compare)
+app.command()(importing(compare.compare))
 app.command()(compare.report)
 app.command()(importing(recordings.explain))
 for script in (training.train, training.test, training.tool):

@@ -135,7 +135,8 @@ def carry(earlier: Sequence[Entry], found: Sequence[Entry]) -> list[Entry]:
             entries[pairs[number]] = replace(edited, deleted=old.deleted, notes=old.notes)
         else:
             kept = old if old.deleted else old.edit(label=old.label)
-            entries.append(replace(kept, found_as=None, details={}))
+            side = old.side if "side" in old.edited else None  # or the player's, as found now
+            entries.append(replace(kept, side=side, found_as=None, details={}))
     return in_order(entries)
 
 

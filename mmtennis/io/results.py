@@ -148,6 +148,8 @@ def is_overview_table(path: Path) -> bool:
 
 def is_result(path: Path) -> bool:
     """Whether ``analyze`` or its page wrote ``path``, which is then no recording."""
+    if path.parent.suffix == ".clips":
+        path = path.parent.with_suffix(".json")
     is_saved = _opens_with(path, "mmtennis_corrections")
     return bool(results_file(path)) or is_saved or is_overview_table(path)
 

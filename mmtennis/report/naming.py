@@ -143,15 +143,15 @@ def date_of(source: Path, filmed: str | None = None) -> str | None:
 
 
 def _name_in(text: str, results: Results) -> str:
-    """What is left of a file's name without dates, numbers, labels and words like ``week``."""
+    """As in datasets, up to ``_``: but past dates, numbers, labels and words like ``week``."""
     text = re.sub(r"\b(player|subject)[-_ ](?=\d)", r"\1", _DATE.sub(" ", text), flags=re.I)
     sport = results.sport
     usual = "_".join([sport.name, sport.noun, *results.info["labels"]]).split("_")
-    words = re.findall(r"[^\W_]+", text.casefold())
-    kept = (
-        w for w in words if not _NOT_A_NAME.fullmatch(w) and w.rstrip("s0123456789") not in usual
-    )
-    return " ".join(kept).title()
+    for part in text.casefold().split("_"):
+        words = (word for word in re.findall(r"\w+", part) if not _NOT_A_NAME.fullmatch(word))
+        if name := " ".join(word for word in words if word.rstrip("s0123456789") not in usual):
+            return name.title()
+    return ""
 
 
 def who(results: Results, player: str) -> str | None:

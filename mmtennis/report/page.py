@@ -99,6 +99,7 @@ def render_page(results: Results) -> str:
     folder = source.parent.name
     if not folder and not results.path.name.startswith(results.recording.stem[:50]):
         folder = readable(results.recording.parent.name)  # it has a namesake
+    side_field = results.sport.side_field
     data = dict(
         id=info["mmtennis_input"],
         stem=readable(results.path.stem),
@@ -106,6 +107,7 @@ def render_page(results: Results) -> str:
         date=info["date"],
         duration=info["duration"],
         appliedEdits=info.get("applied_edits", []),
+        sideOption=f"--{side_field}" if side_field in info["inferred"] else None,
         sameEvent=SAME_EVENT,
         fewest=FEWEST,
         players=[_player(results, name) for name in results.players],

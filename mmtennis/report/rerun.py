@@ -1,7 +1,8 @@
 """Bring the user's work from a recording's earlier results into its new ones."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
 from mmtennis.io.corrections import Entry, carry, in_order
 from mmtennis.io.results import Results
@@ -57,13 +58,10 @@ def _as_event(entry: Entry, duration: float) -> Event:
         start = max(peak - ADDED_REACH, 0.0)
     if end is None or end < peak:
         end = max(min(peak + ADDED_REACH, duration), peak)
-    values = dict(start=start, peak=peak, end=end, label=entry.label, player=entry.player)
-    values |= dict(scores=entry.details.get("scores", {}), phases={}, measures={}, empty={})
-    # The model's confidence is in its own label.
-    values["confidence"] = (
-        entry.details.get("confidence") if entry.label == entry.found_as else None
-    )
-    return Event(**{field.name: values.get(field.name) for field in fields(Event)})  # type: ignore[arg-type]
+    # The model's confidence is in its own label, so the user's label has none.
+    confidence: Any = entry.details.get("confidence") if entry.label == entry.found_as else None
+    scores = entry.details.get("scores", {})
+    return Event(start, peak, end, entry.label, confidence, scores, player=entry.player)
 
 
 def stored_motion(results: Results, player: str) -> Motion | None:

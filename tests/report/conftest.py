@@ -1,7 +1,7 @@
 """Analyses whose events are given by the test, so that none depends on a model's weights."""
 
 import shutil
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,10 +14,6 @@ from mmtennis.simulation.strokes import LAYOUT
 from mmtennis.sports import Event
 from mmtennis.sports.tennis import TENNIS
 from mmtennis.sports.tennis.labels import STROKES
-
-
-def build(cls, **values):
-    return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})
 
 
 @pytest.fixture(scope="session")
@@ -44,13 +40,13 @@ def analyse(rally, tmp_path):
         side, events = more.pop("side", sport.sides[0]), []
         for number, (peak, label, *owner) in enumerate(finds):
             sure = round(0.95 - number % 5 / 11, 3)
-            times = dict(start=peak - 0.4, peak=peak, end=peak + 0.4, replay=None)
+            times = dict(start=peak - 0.4, peak=peak, end=peak + 0.4)
             said = dict(label=label, confidence=sure, scores={label: sure})
-            events.append(build(Event, **times, **said, player=owner[0] if owner else players[0]))
+            events.append(Event(**times, **said, player=owner[0] if owner else players[0]))
         poses = dict(motion=motion, layout=LAYOUT, speed=np.zeros(2), untracked=untracked)
         settings = dict(
             events=list(sport.measure(events, motion, 0.0, side)),
-            players=[build(Player, name=player, side=side, **poses) for player in players],
+            players=[Player(name=player, side=side, **poses) for player in players],
             sport=sport,
             source=str(source),
             model="tennis",

@@ -195,7 +195,9 @@ def test_a_long_session(show, page_of, rally):
 def test_the_video_plays_under_the_skeleton_and_may_be_missing(show, page_of, flat, tmp_path):
     video = tmp_path / "my #1.webm"
     with av.open(str(video), "w") as container:  # the racket wrist is a white square on black
-        stream = container.add_stream("libvpx", 10, dict(deadline="realtime"), width=WIDTH, height=HEIGHT)
+        stream = container.add_stream(
+            "libvpx", 10, dict(deadline="realtime"), width=WIDTH, height=HEIGHT
+        )
         for x, y in flat.keypoints[::10, flat.joint_names.index("right_wrist")].round().astype(int):
             picture = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
             picture[max(y - 5, 0) : y + 5, x - 5 : x + 5] = 255

@@ -76,6 +76,7 @@ def test_namesakes_stay_recognisable(analyse, tmp_path):
         ("week1/ann.npz", "Ann"),
         ("ann/week_12/IMG_0042.npz", "Ann"),
         ("2026-03-01 Ann Lee forehands take2.npz", "Ann Lee"),
+        ("week3_ann_Derecha.npz", "Ann"),
         ("player_2-serve.npz", "Player2"),
         ("videos/practice.npz", None),
     ],
@@ -108,7 +109,7 @@ def test_the_overview_lists_every_stroke_and_overwrites_no_ones_work(analyse, ra
     (out / "overview.csv").write_text(text.replace("serve", "smash"))
     assert "overview-edited.csv" in write_overview(out)[0]
     assert "smash" in (out / "overview-edited.csv").read_text()
-    assert all(map(is_result, find_recordings(out)))
+    assert all(map(is_result, [*find_recordings(out), out / "ann.clips/001_serve.mp4"]))
 
 
 def forehands(analyse, tmp_path, name, scale=1.0):

@@ -51,6 +51,9 @@ function showDetail() {
   const indices = [...data.measures.keys()].filter((index) => valuesOf(alike, index).length);
   const isNew = event.values.includes("new");
   for (const sentence of isNew ? [data.reasons.new] : whyEmpty([event], { indices })) add(facts, "p", sentence, "small");
+  if (data.sideOption && state.player.side) {
+    add(facts, "p", `The ${data.sideTitle} was inferred. If it is wrong, analyze again with ${data.sideOption}.`, "small");
+  }
   add(facts, "p", `To add a missed ${data.noun}, pick its moment on the timeline.`, "small");
 }
 
@@ -60,6 +63,7 @@ function setUpDetail() {
   byId("delete").onclick = () => edit(state.chosen.peak, null);
   byId("add").onclick = () => edit(state.chosen?.peak ?? Number(state.time.toFixed(3)), label.value);
   byId("undo").onclick = undo;
+  byId("dismiss").onclick = () => (byId("unsaved").hidden = true);
   byId("save").onclick = saveEdits;
   on("chosen", showDetail);
 }

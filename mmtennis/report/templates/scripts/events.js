@@ -60,7 +60,8 @@ function showEdits() {
   byId("unsaved").hidden = !edits.length;
   byId("edits").textContent = unsaved ? `${several(unsaved, "correction")} not saved yet.` : "Corrections saved.";
   byId("after-saving").hidden = unsaved > 0;
-  byId("undo").disabled = !unsaved;
+  byId("undo").hidden = !unsaved;
+  byId("dismiss").hidden = unsaved > 0;
 }
 
 /** Show the events again, and choose the one at `time`. */
@@ -111,5 +112,7 @@ function choose(event, time = momentOf(event)) {
 /** Go to `time`, and choose the event that is under way then. */
 function goTo(time) {
   time = clamp(time, 0, data.duration);
-  choose(eventNear(eventsOf(state.player), state.player.name, time) ?? null, time);
+  const events = eventsOf(state.player);
+  const linked = events.find((event) => Math.abs(momentOf(event) - time) < 0.006); // contact may be far from the peak
+  choose(linked ?? eventNear(events, state.player.name, time) ?? null, time);
 }

@@ -1,7 +1,7 @@
 // Draw a pose as SVG, to one scale across and up, whatever the size of its frame.
 "use strict";
 const PITCH = 0.17; // radians from above, so that the floor shows
-const FIRST_TURN = 0.9; // from the front, towards the side of the swing
+const FIRST_TURN = 0.45; // from the front, towards the side of the swing
 const TALLEST = 6.6; // a standing body with some room, in mean bone lengths
 const TRAIL = 0.25; // seconds
 const BODY = "#39475a";
@@ -102,7 +102,7 @@ function drawBody(svg, poses, time, project, unit, { side, overVideo = false }) 
   const ring = (point, r, attributes) =>
     point && parts.push([point[2] + 0.3 * unit, () => shape(svg, "circle", { cx: point[0], cy: point[1], r, ...attributes })]);
   if (!overVideo) ring(named("head") ?? named("nose"), 0.33 * unit, { fill: ink, class: "head" });
-  ring(named("racket"), 0.36 * unit, { fill: "#fff6", stroke: "var(--arm)", "stroke-width": width / 3 });
+  ring(named("racket"), 0.36 * unit, { fill: "#fdeee4", stroke: "var(--arm)", "stroke-width": width / 3 });
   ring(named(`${side}_wrist`), 0.75 * width, { fill: "var(--arm)", class: "hand" });
   for (const [, draw] of parts.sort((a, b) => a[0] - b[0])) draw();
 

@@ -29,15 +29,18 @@ function nextTime(time) {
   if (isFilmed()) time = film.element.ended ? Infinity : Math.max(filmedTime(), playback.from);
   if (time <= playback.to) return time;
   if (byId("loop").checked) return playback.from;
-  if (time >= data.duration) playback.play(false);
-  const next = eventsOf(state.player).find(({ peak }) => peak > time && peak < time + 2);
-  choose(next ?? null, Math.min(time, data.duration));
+  if (time >= data.duration) {
+    playback.play(false);
+    goTo(0);
+  } else {
+    choose(eventsOf(state.player).find(({ peak }) => peak > time && peak < time + 2) ?? null, time);
+  }
   return state.time;
 }
 
 /** The time to play around an event: all of its phases, and a little more. */
 function clipOf(event) {
-  const times = [event.start, event.end, event.peak - 0.6, event.peak + 0.4, ...Object.values(event.phases).flat()];
+  const times = [event.start, event.end, event.peak - 0.6, event.peak + 0.4, momentOf(event), ...Object.values(event.phases).flat()];
   return [Math.max(Math.min(...times) - 0.2, 0), Math.min(Math.max(...times) + 0.2, data.duration)];
 }
 
