@@ -11,18 +11,19 @@ from mmtennis.motion.check import check_body
 from mmtennis.motion.clean import clean
 from mmtennis.motion.gaps import LONGEST_BRIDGED_GAP, long_runs
 from mmtennis.motion.retarget import retarget
-from mmtennis.motion.take import RATE, make_take
+from mmtennis.motion.take import RATE, make_take, nearest_frames
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.skeletons import LAYOUTS, Layout
 from mmtennis.sports import Event
 from mmtennis.utils.errors import InputError
 
-LONGEST_HIDDEN = 1.5
-"""Seconds for which a turning body may hide the hand that does not play."""
 CORE = 0.2
 """Seconds on either side of its peak in which an event must be tracked."""
-LEAST_SEEN = 0.25
-"""The share of those frames that must show the playing hand itself, and not its filled-in path."""
+LEAST_SEEN, LEAST_COMPARED = 0.25, 0.7
+"""The share of those frames that must show a hand itself, and not its filled-in path: to name the
+event, and to tell which hand played it."""
+SHORTEST_LOSS = 2 * CORE * (1 - LEAST_SEEN)
+"""Seconds of a gap in which an event can go unseen."""
 
 
 def _fullest_layout(motion: Motion, needed: Layout) -> Layout:
@@ -35,9 +36,9 @@ def _fullest_layout(motion: Motion, needed: Layout) -> Layout:
     return needed
 
 
-def _share_near(flags: np.ndarray, frames: np.ndarray) -> np.ndarray:
-    """How much of ``flags`` (T,) is true within ``CORE`` of each of ``frames``."""
-    reach = round(CORE * RATE)
+def _share_near(flags: np.ndarray, frames: np.ndarray, seconds: float = CORE) -> np.ndarray:
+    """How much of ``flags`` (T,) is true within ``seconds`` of each of ``frames``."""
+    reach = round(seconds * RATE)
     around = np.rint(frames).astype(np.intp)[:, None] + np.arange(-reach, reach + 1)
     return flags[np.clip(around, 0, len(flags) - 1)].mean(1)
 
@@ -60,30 +61,31 @@ class Subject:
         layout = self.model.clip.layout
         self.cleaned = clean(motion, _fullest_layout(motion, layout))
         self.take = make_take(self.cleaned, layout)
+        frames = nearest_frames(len(self.take.points), motion)
+        known = ~np.isnan(self.cleaned.motion.keypoints[frames, :, 0])
         self._seen = {
-            side: self.take.confidence[:, layout.joints.index(joint)] > 0
+            side: known[:, self.cleaned.layout.joints.index(joint)]
             for side, joint in zip(self.sport.sides, self.sport.key_joints, strict=False)
             if joint in layout.joints
         }
 
-    def untracked(self, side: str | None) -> np.ndarray:
+    def untracked(self, side: str | None, longer_than: float = SHORTEST_LOSS) -> np.ndarray:
         """The frames (T,) in which the body is lost, or the hand that plays or may be playing."""
-        longest = (LONGEST_BRIDGED_GAP if side else LONGEST_HIDDEN) * RATE
         lost = ~self.take.tracked
         for seen in self._hands(side):
-            lost |= long_runs(~seen, min(longest, len(seen)))
+            lost |= long_runs(~seen, min(longer_than * RATE + 1, len(seen)))
         return lost
 
-    def shows(self, frames: np.ndarray, side: str | None) -> np.ndarray:
+    def shows(self, frames: np.ndarray, side: str | None, least: float = LEAST_SEEN) -> np.ndarray:
         """Whether an event that peaks at each of ``frames`` (N,) would have been tracked."""
-        hands = self._hands(side) or [self.take.tracked]
-        seen = np.max([_share_near(hand, frames) for hand in hands], axis=0)
-        return (_share_near(self.untracked(side), frames) == 0) & (seen >= LEAST_SEEN)
+        seen = np.min([_share_near(hand, frames) for hand in self._hands(side)], axis=0)
+        lost_nearby = _share_near(self.untracked(side, LONGEST_BRIDGED_GAP), frames) > 0
+        lost = _share_near(self.untracked(side), frames, seconds=0) > 0
+        return (seen >= least) & ~lost_nearby & ~lost
 
     def shows_both_sides(self, frames: np.ndarray) -> np.ndarray:
         """Whether such an event can tell the side. Alone, any hand looks like the busier one."""
-        first, second = self.sport.sides
-        return self.shows(frames, first) & self.shows(frames, second)
+        return self.shows(frames, None, LEAST_COMPARED)
 
     def peaks(self, events: Sequence[Event]) -> np.ndarray:
         """The frames at which ``events`` peak."""
@@ -96,4 +98,6 @@ class Subject:
         return list(self.sport.measure(kept, self.cleaned.motion, self.offset, side))
 
     def _hands(self, side: str | None) -> list[np.ndarray]:
-        return [seen for key, seen in self._seen.items() if side in (None, key)]
+        """In which frames each hand that matters is seen. For a sport without one, the body."""
+        hands = [seen for key, seen in self._seen.items() if side in (None, key)]
+        return hands or [self.take.tracked]

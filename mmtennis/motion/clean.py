@@ -72,9 +72,10 @@ def _mend(motion: Motion, layout: Layout, sizes: np.ndarray) -> np.ndarray:
     recorded = points.copy()
     mended = mend_spikes(points, sizes, fps)
     # A tracker that has lost the body may give noise, which mending would smooth into a swing.
-    noise = smooth(mended.mean(1), NOISE_SMOOTHING * fps) > MOST_MENDED
-    points[noise], mended[noise] = recorded[noise], False
-    points[long_runs(noise, LONGEST_NOISE * fps)] = np.nan
+    if (shares := mended.mean(axis=1)).max() > MOST_MENDED:
+        noise = smooth(shares, NOISE_SMOOTHING * fps) > MOST_MENDED
+        points[noise], mended[noise] = recorded[noise], False
+        points[long_runs(noise, LONGEST_NOISE * fps)] = np.nan
     points[find_strays(points, sizes, fps, layout)] = np.nan
     trunk = layout.pair("shoulder") + layout.pair("hip")
     rederive(points, layout, np.flatnonzero(mended[:, trunk].any(axis=1)))

@@ -21,6 +21,8 @@ LONGEST_SPIKE, LONGEST_SWAP = 0.2, 1.0
 """Seconds."""
 STRETCHED, LONGEST_LIMB = 1.6, 2.7
 """Times a limb's usual share of the body. A picture scaled to a square can nearly double one."""
+POINTS_PER_SEARCH = 50_000
+"""Fewer waste time in Python, and more fall out of a CPU's cache."""
 SWAPPED_TOGETHER = (
     ("shoulder", "elbow", "wrist"),
     ("hip", "knee", "ankle"),
@@ -88,14 +90,14 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
     spans = (points.take(lefts, axis=1) - points.take(rights, axis=1)) / sizes[:, None, None]
     swapped = np.zeros(spans.shape[:2], bool)
     for parts in SWAPPED_TOGETHER:
-        group = spans[:, np.searchsorted(lefts, [min(layout.pair(part)) for part in parts])]
-        steps, sums = (
-            np.nan_to_num(group[1:] + sign * group[:-1]).reshape(len(group) - 1, -1)
-            for sign in (-1, 1)
-        )
+        columns = np.searchsorted(lefts, [min(layout.pair(part)) for part in parts])
+        group = spans.take(columns, axis=1).reshape(len(spans), -1)
+        steps = np.diff(group, axis=0)
+        steps[np.isnan(steps)] = 0
         # A span has two ends that may jitter. A swap reverses it, so its two frames sum to little.
         jumps, _ = _jumps(steps / 2, np.ones(len(steps), np.float32), fps)
-        flips = jumps[length(sums[jumps]) < length(steps[jumps]) / 2]
+        sums = np.nan_to_num(group[jumps + 1] + group[jumps])
+        flips = jumps[length(sums) < length(steps[jumps]) / 2]
         brief = np.diff(flips) <= LONGEST_SWAP * fps
         pairs = _shortest_pairs(flips[:-1][brief], flips[1:][brief])
         # Each pair of twins goes along if that makes it smoother at the swap's two ends.
@@ -111,7 +113,10 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
 def _spikes(track: np.ndarray, frames: np.ndarray, sizes: np.ndarray, fps: float) -> np.ndarray:
     """Which points of ``track`` (N, D), seen at ``frames``, lie between a jump and its return."""
     steps = np.diff(track, axis=0) / sizes[1:, None]
-    jumps, vectors = _jumps(steps, np.diff(frames).astype(np.float32), fps)
+    durations = np.diff(frames).astype(np.float32)
+    jumps, vectors = _jumps(steps, durations, fps)
+    if not len(jumps):
+        return np.zeros(len(track), bool)
     starts, ends = [], []
     for later in (1, 2):  # a spike of several frames may jump about in between
         out, back = vectors[:-later], vectors[later:]
@@ -125,7 +130,7 @@ def _spikes(track: np.ndarray, frames: np.ndarray, sizes: np.ndarray, fps: float
     pairs = _shortest_pairs(np.concatenate(starts), np.concatenate(ends))
     spikes = _between(pairs, len(track))
     # The first or last sight of a joint has no return to show.
-    gaps = np.diff(frames, prepend=-np.inf, append=np.inf) > LONGEST_SPIKE * fps + 1
+    gaps = np.pad(durations > LONGEST_SPIKE * fps + 1, 1, constant_values=True)
     single = np.setdiff1d(jumps, pairs)
     spikes[single[gaps[single]]] = spikes[single[gaps[single + 2]] + 1] = True
     return spikes
@@ -136,28 +141,35 @@ def mend_spikes(points: np.ndarray, sizes: np.ndarray, fps: float) -> np.ndarray
 
     A spike at the edge of a gap becomes part of the gap.
     """
-    mended = np.zeros(points.shape[:2], bool)
-    # All joints are searched as one track, with a long gap between one joint and the next.
+    together = max(POINTS_PER_SEARCH // len(points), 1)
+    groups = (points[:, first : first + together] for first in range(0, points.shape[1], together))
+    return np.concatenate([_mend_joints(group, sizes, fps) for group in groups], axis=1)
+
+
+def _mend_joints(points: np.ndarray, sizes: np.ndarray, fps: float) -> np.ndarray:
+    """The joints are searched as one track, with a long gap between one and the next."""
     joints, times = np.nonzero(~np.isnan(points[..., 0]).T)
     frames = times + joints * (len(points) + round(10 * fps))
-    track, good = points[times, joints], np.arange(len(times))
-    searched = good
+    track, bad = points[times, joints], np.zeros(len(times), bool)
     for _ in range(3):  # one spike may hide another
-        if len(searched) < 3:
+        if len(good := np.flatnonzero(~bad)) < 3:
             break
-        spikes = searched[_spikes(track[searched], frames[searched], sizes[times[searched]], fps)]
-        mended[times[spikes], joints[spikes]] = True
-        good = np.flatnonzero(~mended[times, joints])
-        searched = good if len(spikes) else spikes
-    if (bad := np.flatnonzero(mended[times, joints])).size:
-        points[times[bad], joints[bad]] = _path(track[good], frames[good], frames[bad], fps)
+        spikes = _spikes(track.take(good, axis=0), frames[good], sizes[times[good]], fps)
+        if not spikes.any() or spikes.sum() > len(good) - 2:
+            break
+        bad[good[spikes]] = True
+    mended = np.zeros(points.shape[:2], bool)
+    if bad.any():
+        mended[times[bad], joints[bad]] = True
+        points[times[bad], joints[bad]] = _path(track, frames, bad, fps)
     return mended
 
 
-def _path(track: np.ndarray, frames: np.ndarray, wanted: np.ndarray, fps: float) -> np.ndarray:
-    """Points at the ``wanted`` frames, on a curve: a straight line would cut a swing's corner."""
+def _path(track: np.ndarray, frames: np.ndarray, bad: np.ndarray, fps: float) -> np.ndarray:
+    """The ``bad`` points, on a curve through the others: a line would cut a swing's corner."""
     from scipy.interpolate import Akima1DInterpolator  # slow to import, and rarely needed
 
+    wanted, frames, track = frames[bad], frames[~bad], track.compress(~bad, axis=0)
     following = np.searchsorted(frames, wanted)
     near = np.unique(np.clip(following[:, None] + np.arange(-3, 3), 0, len(frames) - 1))
     path = Akima1DInterpolator(frames[near], track[near])(wanted)

@@ -65,6 +65,12 @@ def resample(values: np.ndarray, fps: float) -> np.ndarray:
     return interpolate(values, np.minimum(np.arange(count) * (fps / RATE), len(values) - 1))
 
 
+def nearest_frames(count: int, motion: Motion) -> np.ndarray:
+    """For each of a take's ``count`` frames, the nearest one of ``motion``."""
+    nearest = np.rint(np.arange(count) * (motion.fps / RATE)).astype(np.intp)
+    return np.minimum(nearest, len(motion.keypoints) - 1)
+
+
 def turn_upright(points: np.ndarray, up: str) -> np.ndarray:
     """Rotate (never reflect) ``points`` so that ``up`` is +Y in 3D, and -Y in 2D, as in images."""
     axis, sign = "xyz".index(up[-1]), -1 if up.startswith("-") else 1
@@ -114,8 +120,7 @@ def make_take(cleaned: Cleaned, layout: Layout) -> Take:
     if not filled[:, layout.root].any() and not known[:, layout.root].any():
         raise NobodyInView(f"{motion.source}: never shows the {layout.joints[layout.root]}.")
     points = resample(filled, motion.fps)
-    nearest = np.rint(np.arange(len(points)) * (motion.fps / RATE)).astype(np.intp)
-    nearest = np.minimum(nearest, len(known) - 1)
+    nearest = nearest_frames(len(points), motion)
     seen, unseen = cleaned.shown[nearest], ~known.any(0)
     size = body_size(points[seen], layout, unseen) if seen.any() else 0
     if not 0 < size < np.inf:
