@@ -1,7 +1,11 @@
 """Analyse everyone in a recording, and tell the players from the bystanders."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeVar
+from dataclasses import replace
+from math import ceil
+from typing import TypeVar
+
+import numpy as np
 
 from mmtennis.analysis.classify import classify
 from mmtennis.analysis.events import find_events, rule_of
@@ -11,7 +15,6 @@ from mmtennis.motion import Motion
 from mmtennis.motion.gaps import runs
 from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
-from mmtennis.sports import Event
 from mmtennis.utils.errors import InputError
 
 LEAST_ACTIVITY = 0.1
@@ -21,29 +24,45 @@ LEAST_CERTAINTY = 0.8
 Answer = TypeVar("Answer")
 
 
-class _Person(NamedTuple):
-    player: Player
-    events: list[Event]
-    model: str
+class _Person:
+    """Someone's events, from the time in which they are in view: passers-by must cost little."""
 
-    @property
-    def certainty(self) -> float:
-        return sum(event.confidence for event in self.events)
+    def __init__(self, model: Predictor, motion: Motion, name: str, side: str | None) -> None:
+        self.name, self.frames, self.duration = name, len(motion.keypoints), motion.duration
+        seen = np.flatnonzero(~np.isnan(motion.keypoints[..., 0]).all(axis=1))
+        # Starting on a whole second keeps the take's frames on the whole recording's grid.
+        self.second = max(int(seen[0] / motion.fps) - 1, 0) if len(seen) else 0
+        self.first = round(self.second * motion.fps)
+        end = seen[-1] + ceil(motion.fps) if len(seen) else None
+        subject = Subject(model, motion.part(slice(self.first, end)), self.first / motion.fps)
+        events, self.side, self.curve = find_events(subject, side)
+        self.events = subject.measure(events, self.side, name)
+        self.model, self.cleaned = subject.model.name, subject.cleaned
+        self.untracked = subject.untracked(self.side)
+        self.certainty = sum(event.confidence for event in self.events)
+        self.activity = len(self.events) / max(np.count_nonzero(~self.untracked) / RATE, 1)
 
-    @property
-    def activity(self) -> float:
-        return len(self.events) / max(self.player.tracked * self.player.motion.duration, 1)
+    def as_player(self) -> Player:
+        """On the whole recording's clock."""
+        motion, steps = self.cleaned.motion, int(self.duration * RATE + 1e-6) + 1
+        scores = motion.confidence
+        motion = replace(
+            motion,
+            keypoints=_placed(motion.keypoints, self.first, self.frames, np.nan),
+            confidence=None if scores is None else _placed(scores, self.first, self.frames, 0),
+        )
+        lost = _placed(self.untracked, self.second * RATE, steps, True)
+        stretches = (runs(lost) / RATE).clip(max=self.duration).tolist()
+        untracked = tuple((start, end) for start, end in stretches if start < end)
+        curve = _placed(self.curve, self.second * RATE, steps, 0)
+        return Player(self.name, self.side, untracked, motion, self.cleaned.layout, curve)
 
 
-def _follow(model: Predictor, motion: Motion, name: str, given_side: str | None) -> _Person:
-    subject = Subject(model, motion)
-    events, side, curve = find_events(subject, given_side)
-    events = subject.measure(events, side, name)
-    stretches = (runs(subject.untracked(side)) / RATE).clip(max=motion.duration)
-    untracked = tuple((start, end) for start, end in stretches.tolist() if start < end)
-    cleaned = subject.cleaned
-    player = Player(name, side, untracked, cleaned.motion, cleaned.layout, curve)
-    return _Person(player, events, subject.model.name)
+def _placed(values: np.ndarray, first: int, count: int, elsewhere: float) -> np.ndarray:
+    """``count`` frames, with ``values`` from frame ``first`` on."""
+    placed = np.full((count, *values.shape[1:]), elsewhere, values.dtype)
+    placed[first : first + len(values)] = values[: count - first]
+    return placed
 
 
 def _those_who_play(people: list[_Person]) -> list[_Person]:
@@ -99,12 +118,12 @@ def analyze(model: Predictor, motions: Sequence[Motion], side: str | None) -> An
     sport = model.task.sport
     rule_of(model)
     sport.check_side(side)
-    found, error = _each(motions, lambda motion, name: _follow(model, motion, name, side))
+    found, error = _each(motions, lambda motion, name: _Person(model, motion, name, side))
     people = list(found.values())
     if error and not any(person.events for person in people):
         raise error
     playing = _those_who_play(people)
-    players = [person.player for person in playing]
+    players = [person.as_player() for person in playing]
     return Analysis(
         events=sorted((e for person in playing for e in person.events), key=lambda e: e.peak),
         players=players,

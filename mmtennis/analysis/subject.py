@@ -1,7 +1,6 @@
 """One person's recording, ready for a model, and what was tracked well enough to be answered."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +9,11 @@ from mmtennis.motion import Motion
 from mmtennis.motion.check import check_body
 from mmtennis.motion.clean import clean
 from mmtennis.motion.gaps import LONGEST_BRIDGED_GAP, long_runs
-from mmtennis.motion.retarget import retarget
+from mmtennis.motion.retarget import can_retarget
 from mmtennis.motion.take import RATE, make_take, nearest_frames
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.skeletons import LAYOUTS, Layout
 from mmtennis.sports import Event
-from mmtennis.utils.errors import InputError
 
 CORE = 0.2
 """Seconds on either side of its peak in which an event must be tracked."""
@@ -29,10 +27,8 @@ SHORTEST_LOSS = 2 * CORE * (1 - LEAST_SEEN)
 def _fullest_layout(motion: Motion, needed: Layout) -> Layout:
     """The page and the measures use the head and the racket, even where the model does not."""
     if needed in (LAYOUTS["body14"], LAYOUTS["body15"]):
-        with suppress(InputError):
-            retarget(motion, "body15_racket")
-            return LAYOUTS["body15_racket"]
-        return LAYOUTS["body15"]
+        with_racket = LAYOUTS["body15_racket"]
+        return with_racket if can_retarget(motion, with_racket) else LAYOUTS["body15"]
     return needed
 
 

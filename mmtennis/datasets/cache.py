@@ -71,10 +71,7 @@ def _crop(motion: Motion, recording: Recording) -> Motion:
         )
     start, end = recording.span
     frames = slice(round(start * motion.fps), None if end is None else round(end * motion.fps) + 1)
-    confidence = None if motion.confidence is None else motion.confidence[frames]
-    return replace(
-        motion, keypoints=motion.keypoints[frames], confidence=confidence, source=recording.name
-    )
+    return replace(motion.part(frames), source=recording.name)
 
 
 @lru_cache(maxsize=4)

@@ -10,12 +10,15 @@ from mmtennis.motion.anatomy import BODY, HUMAN, mean, quantile, wobble
 from mmtennis.motion.damage import blank_origin
 from mmtennis.motion.motion import METRES_PER_UNIT, Motion
 from mmtennis.motion.physical import fitting_units, infer_units
-from mmtennis.motion.retarget import retarget
+from mmtennis.motion.retarget import can_retarget, retarget
+from mmtennis.skeletons.orders import joints_in, orders_of
 from mmtennis.utils.errors import InputError
 
 HUMAN_IN_2D, SHORTEST_IN_2D = 0.5, 5.0
 """The lowest ``humanness`` in 2D, and the seconds that it takes to tell. In a shorter clip a limb
 may point at the camera, or be mistracked, from start to end."""
+CLEARLY = 0.1
+"""The lead in ``humanness`` by which another reading replaces the given one."""
 FLAT, STILL = 0.08, 0.02
 """The share of another axis's extent, and of its movement, below which an axis has none."""
 LOOSE = 0.15
@@ -34,12 +37,13 @@ def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
         refuse: Raise an ``InputError`` where no reading fits, or more than one does.
     """
     motion = blank_origin(motion)
-    frames = anatomy.sample_frames(motion.keypoints)
-    try:
-        sample = replace(motion, keypoints=motion.keypoints[frames], confidence=None)
-        points = retarget(sample, BODY).keypoints
-    except InputError:
+    sample = motion.part(anatomy.sample_frames(motion.keypoints))
+    if not can_retarget(sample, BODY):
         return motion
+    if names := _truer_names(sample):
+        motion = _settled(motion, "layout", joint_names=names)
+        sample = replace(sample, joint_names=names)
+    points = retarget(sample, BODY).keypoints
     if not 0 < anatomy.usual_size(points) < np.inf:
         return motion
     if motion.dims == 3 and (depth := false_depth(points)) is not None:
@@ -63,6 +67,19 @@ def _settled(motion: Motion, what: str, **changes: Any) -> Motion:
     return replace(motion, inferred=tuple(dict.fromkeys((*motion.inferred, what))), **changes)
 
 
+def _truer_names(motion: Motion) -> tuple[str, ...] | None:
+    """Another tool's order of joints, where the names are of one tool's and make no body."""
+    count = len(motion.joint_names)
+    others = [joints_in(order, count) for order in orders_of(count)]
+    if motion.joint_map or len(others) < 2 or motion.joint_names not in others:
+        return None
+    if (given := anatomy.humanness(motion.keypoints, motion.joint_names)) >= HUMAN:
+        return None
+    clearly = max(HUMAN, given) + CLEARLY
+    fitting = [names for names in others if anatomy.humanness(motion.keypoints, names) >= clearly]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def false_depth(points: np.ndarray) -> int | None:
     """The axis that holds no measured depth, if there is one, in ``points`` (T, BODY, 3)."""
     hips = points[:, BODY.pair("hip")].mean(1)
@@ -79,7 +96,9 @@ def false_depth(points: np.ndarray) -> int | None:
     away = quantile(np.abs(hips), 0.9)
     from_hips = away[2] < STILL / 2 * away[:2].min() and solid > flat / 2
     loosens = solid > max(LOOSE, 1.25 * flat)
-    deforms = anatomy.likeness(points) < HUMAN and anatomy.likeness(points[..., :2]) > HUMAN + 0.1
+    deforms = solid > flat / 2 and (
+        anatomy.likeness(points) < HUMAN <= anatomy.likeness(points[..., :2]) - CLEARLY
+    )
     return 2 if from_hips or loosens or deforms else None
 
 

@@ -1,7 +1,7 @@
 """The data type that every reader returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -98,6 +98,11 @@ class Motion:
     def duration(self) -> float:
         """Seconds from the first frame to the last."""
         return (len(self.keypoints) - 1) / self.fps
+
+    def part(self, frames: slice | np.ndarray) -> "Motion":
+        """The same recording with only those frames."""
+        scores = None if self.confidence is None else np.asarray(self.confidence)[frames]
+        return replace(self, keypoints=self.keypoints[frames], confidence=scores)
 
     def __repr__(self) -> str:
         frames, joints, dims = self.keypoints.shape

@@ -11,23 +11,41 @@ from mmtennis.skeletons.aliases import DERIVED
 from mmtennis.skeletons.matching import match_joints
 from mmtennis.utils.errors import InputError
 
+Plan = tuple[np.ndarray, list[tuple[int, np.ndarray, np.ndarray]]]
+"""A point to copy for each joint, then (joint, points, weights) where a copy will not do."""
+
 
 @lru_cache(maxsize=512)
-def _plan(
+def _match(
     names: tuple[str, ...],
     parents: tuple[int, ...] | None,
     absent: frozenset[int],
     joint_map: tuple[tuple[str, str], ...],
     layout: Layout,
-) -> tuple[np.ndarray, list[tuple[int, np.ndarray, np.ndarray]]]:
-    """A point to copy for each joint, then (joint, points, weights) where a copy will not do."""
-    matches = match_joints(names, parents, absent, dict(joint_map), layout)
+) -> Plan | str:
+    """The plan, or why there is none: an error that was raised would not be cached."""
+    try:
+        matches = match_joints(names, parents, absent, dict(joint_map), layout)
+    except InputError as error:
+        return str(error)
     sums = [
         (joint, np.array(list(match), int), np.array(list(match.values()), np.float32))
         for joint, match in enumerate(matches)
         if len(match) != 1
     ]
     return np.array([next(iter(match), 0) for match in matches]), sums
+
+
+def _plan(motion: Motion, layout: Layout) -> Plan | str:
+    absent = frozenset(np.flatnonzero(np.isnan(motion.keypoints[..., 0]).all(axis=0)).tolist())
+    parents = None if motion.parents is None else tuple(motion.parents)
+    joint_map = tuple(motion.joint_map.items())
+    return _match(tuple(motion.joint_names), parents, absent, joint_map, layout)
+
+
+def can_retarget(motion: Motion, layout: Layout) -> bool:
+    """Whether ``motion`` has all the joints that ``layout`` cannot do without."""
+    return not isinstance(_plan(motion, layout), str)
 
 
 def retarget(motion: Motion, layout: LayoutLike) -> Motion:
@@ -38,15 +56,9 @@ def retarget(motion: Motion, layout: LayoutLike) -> Motion:
     """
     layout = get_layout(layout)
     points, scores = motion.keypoints, motion.confidence
-    absent = frozenset(np.flatnonzero(np.isnan(points[..., 0]).all(axis=0)).tolist())
-    parents = None if motion.parents is None else tuple(motion.parents)
-    try:
-        copies, sums = _plan(
-            tuple(motion.joint_names), parents, absent, tuple(motion.joint_map.items()), layout
-        )
-    except InputError as error:
-        raise InputError(f"{motion.source}: {error}") from None
-
+    if isinstance(plan := _plan(motion, layout), str):
+        raise InputError(f"{motion.source}: {plan}")
+    copies, sums = plan
     joints = points.take(copies, axis=1)
     for joint, indices, weights in sums:
         joints[:, joint] = weights @ points.take(indices, axis=1) if len(indices) else np.nan
