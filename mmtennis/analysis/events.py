@@ -15,7 +15,9 @@ from mmtennis.utils.errors import InputError
 def rule_of(model: Predictor) -> Rule:
     if model.task.rule is None:
         noun = model.task.sport.noun
-        raise InputError(f"{model.name}: classifies whole recordings, and finds no {noun}s.")
+        raise InputError(
+            f"{model.name}: classifies whole recordings, and finds no {noun}s. Use mmtennis classify."
+        )
     return model.task.rule
 
 
