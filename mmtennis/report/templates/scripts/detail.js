@@ -52,7 +52,7 @@ function showDetail() {
   const isNew = event.values.includes("new");
   for (const sentence of isNew ? [data.reasons.new] : whyEmpty([event], { indices })) add(facts, "p", sentence, "small");
   if (data.sideOption && state.player.side) {
-    add(facts, "p", `The ${data.sideTitle} was inferred. If it is wrong, analyze again with ${data.sideOption}.`, "small");
+    add(facts, "p", `Wrong ${data.sideTitle}? Use ${data.sideOption}.`, "small");
   }
   add(facts, "p", `To add a missed ${data.noun}, pick its moment on the timeline.`, "small");
 }

@@ -95,7 +95,7 @@ function drawBody(svg, poses, time, project, unit, { side, overVideo = false }) 
     const [a, b] = [pose[child], name === "racket" ? named(`${side}_wrist`) : pose[parent]];
     if (!a || !b || (hasTrunk && /^(neck|torso|\w+_(shoulder|hip))$/.test(name))) continue;
     const nearness = (a[2] + b[2]) / 2;
-    const colour = isArm(child) ? "var(--arm)" : nearness < middle - 0.25 * unit ? FAR_SIDE : ink;
+    const colour = isArm(child) ? "var(--arm)" : /^(left|right)_/.test(name) && nearness < middle - 0.25 * unit ? FAR_SIDE : ink;
     const draw = () => line(svg, a, b, colour, name === "racket" ? width / 2 : width).classList.add(isArm(child) ? "arm" : "bone");
     parts.push([nearness, draw]);
   }
