@@ -1,4 +1,4 @@
-# Trained on every player. Its score is that of: mmtennis crossval ffgcan_s_2d --folds 4
-_base_ = ["../ffgcan_s_2d.py"]
+# Trained on every player. Its score is that of: mmtennis crossval moments_2d --folds 5
+_base_ = ["../moments_2d.py"]
 train_dataloader = dict(dataset=dict(subset="all"))
 val_dataloader = val_cfg = val_evaluator = None

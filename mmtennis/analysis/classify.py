@@ -1,5 +1,9 @@
 """Name a whole recording: one action, or repeats of one."""
 
+import numpy as np
+
+from mmtennis.analysis.finder import SideTally
+from mmtennis.analysis.moments import Moments
 from mmtennis.analysis.results import Classification
 from mmtennis.analysis.subject import Subject
 from mmtennis.utils.errors import InputError
@@ -7,6 +11,26 @@ from mmtennis.utils.errors import InputError
 
 def classify(subject: Subject, side: str | None) -> Classification:
     """Average the scores of the repeats that were tracked."""
+    subject.sport.check_side(side)
+    score = _score_moments if subject.model.task.learned else _score_windows
+    if not len(scores := score(subject, side)):
+        hint = f" If the playing arm is in view, name it with --{subject.sport.side_field}."
+        raise InputError(
+            f"{subject.cleaned.motion.source}: the body or a wrist is not tracked where the "
+            f"{subject.sport.noun} would be, so it cannot be named.{'' if side else hint}"
+        )
+    return Classification(dict(zip(subject.model.labels, scores.mean(0).tolist(), strict=True)))
+
+
+def _score_moments(subject: Subject, side: str | None) -> np.ndarray:
+    moments = Moments(subject, slow_motion=True)
+    found = moments.repeats()
+    scores, side = moments.name(found, SideTally(side))
+    shown = subject.shows(np.array([peak.frame for peak in found]), side)
+    return scores[shown] @ subject.model.class_labels
+
+
+def _score_windows(subject: Subject, side: str | None) -> np.ndarray:
     model, take, sport = subject.model, subject.take, subject.sport
     anchors = model.task.anchors(take, model.clip)
     telling = anchors[subject.shows_both_sides(anchors)]
@@ -18,10 +42,5 @@ def classify(subject: Subject, side: str | None) -> Classification:
     else:
         shown = subject.shows(anchors, sport.sides[mirrored] if len(telling) else side)
     if not shown.any():
-        hint = f" If the playing arm is in view, name it with --{sport.side_field}."
-        raise InputError(
-            f"{subject.cleaned.motion.source}: the body or a wrist is not tracked where the "
-            f"{sport.noun} would be, so it cannot be named.{'' if side else hint}"
-        )
-    scores, _ = model.predict(model.clip.cut(take, anchors[shown], mirrored))
-    return Classification(dict(zip(model.labels, scores.mean(0).tolist(), strict=True)))
+        return np.empty(0)
+    return model.predict(model.clip.cut(take, anchors[shown], mirrored))[0]

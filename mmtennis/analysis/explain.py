@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from mmtennis.analysis.occlusion import explain_by_hiding
 from mmtennis.analysis.replay import make_replay
 from mmtennis.analysis.results import Explanation
+from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
 from mmtennis.motion.take import RATE
-from mmtennis.runtime.attribution import frame_weights, grad_cam, topology
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.utils.errors import InputError
 
@@ -23,6 +24,10 @@ def explain(
         raise InputError(f"{model.name} has no class {label!r}, only {', '.join(model.labels)}.")
     if at is not None and not 0 <= at <= motion.duration:
         raise InputError(f"{motion.source}: lasts {motion.duration:.2f} s, so has no second {at}.")
+    if model.clip.follow:
+        return explain_by_hiding(Subject(model, motion), at, label, hand)
+    from mmtennis.runtime.attribution import frame_weights, grad_cam, topology  # imports torch
+
     take, anchors, mirrored = model.find_clips(motion, hand)
     if at is not None and model.task.finder:
         anchors = np.array([at * RATE])

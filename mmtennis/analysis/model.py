@@ -46,7 +46,8 @@ class Model(Predictor):
         Args:
             at: The stroke's peak in seconds. By default, the clip that scores highest.
             label: The class to explain. By default, the predicted one.
-            block: The backbone's block to take Grad-CAM at.
+            block: The backbone's block to take Grad-CAM at. A model that finds events itself
+                is explained by hiding joints, whatever the block.
         """
         from mmtennis.analysis.explain import explain
 

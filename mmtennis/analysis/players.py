@@ -8,7 +8,8 @@ from typing import TypeVar
 import numpy as np
 
 from mmtennis.analysis.classify import classify
-from mmtennis.analysis.events import find_events, rule_of
+from mmtennis.analysis.events import find_events
+from mmtennis.analysis.finder import rule_of
 from mmtennis.analysis.results import Analysis, Classification, Player
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
@@ -124,14 +125,16 @@ def analyze(model: Predictor, motions: Sequence[Motion], side: str | None) -> An
         raise error
     playing = _those_who_play(people)
     players = [person.as_player() for person in playing]
+    events = sorted((e for person in playing for e in person.events), key=lambda e: e.peak)
+    inferred = players[0].motion.inferred + (() if side else (sport.side_field,))
     return Analysis(
-        events=sorted((e for person in playing for e in person.events), key=lambda e: e.peak),
+        events=events,
         players=players,
         sport=sport,
         source=players[0].motion.source,
         model=playing[0].model,
         labels=tuple(label for label in model.labels if label != sport.background),
         duration=max(motion.duration for motion in motions),
-        inferred=players[0].motion.inferred + (() if side else (sport.side_field,)),
+        inferred=inferred + ("slow_motion",) * any(event.slowed for event in events),
         bystanders=tuple(name for name in _names(motions) if all(p.name != name for p in players)),
     )

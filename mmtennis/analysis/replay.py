@@ -19,8 +19,8 @@ class Replay:
 
     Attributes:
         times: Shaped (T,).
-        points: Shaped (T, V, 2 or 3), normalised as the model's input is.
-        importance: Grad-CAM, shaped (T, V), from 0 to 1.
+        points: Shaped (T, V, 2 or 3), centred and scaled.
+        importance: How much each joint mattered, shaped (T, V), from 0 to 1.
     """
 
     layout: Layout
@@ -43,7 +43,7 @@ def make_replay(
     spec: ClipSpec, take: Take, anchor: float, activation: np.ndarray, *, mirrored: bool
 ) -> Replay:
     """The clip at ``anchor``. A left-hander's map, made on the mirrored clip, is swapped back."""
-    shown = replace(spec, frames=max(spec.frames, FEWEST_FRAMES), confidence=False)
+    shown = replace(spec, frames=max(spec.frames, FEWEST_FRAMES), confidence=False, follow=False)
     if mirrored:
         activation = activation[..., spec.layout.mirror]
     anchors = np.array([anchor])

@@ -18,6 +18,7 @@ FINDINGS = {
     "people_axis": "order of people and frames inferred",
     "dims": "2D or 3D inferred",
     "left_handed_axes": "left-handed axes (inferred)",
+    "slow_motion": "in slow motion (give the true --fps to get speeds and durations)",
 }
 """How ``Analysis.describe`` words the entries of ``inferred`` that have no value to show."""
 
@@ -177,5 +178,5 @@ class Explanation:
 
     @property
     def importance(self) -> np.ndarray:
-        """Grad-CAM by frame and joint, from 0 to 1."""
+        """By frame and joint, from 0 to 1."""
         return self.replay.importance

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from mmtennis.analysis.events import Candidates, SideTally, rule_of
+from mmtennis.analysis.events import finder_for
+from mmtennis.analysis.finder import SideTally, rule_of
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion import Motion
 from mmtennis.motion.clean import NobodyInView
@@ -88,10 +89,10 @@ class Stream:
         self.dropped += round(surplus * self.fps)
         if subject is None:
             return []
-        found = Candidates(subject)
+        found = finder_for(subject, live=True)
         times = found.peaks / RATE
-        wait = 0 if finished else max(found.rule.reach, after)
-        new = (offset + times > self.last_peak + found.rule.reach / 3) & (
+        wait = 0 if finished else found.wait
+        new = (offset + times > self.last_peak + found.spacing / 2) & (
             times <= motion.duration - wait
         )
         # A curve that starts on a slope has a peak there, which the dropped frames would undo.

@@ -23,6 +23,7 @@ app.command()(compare.report)
 app.command()(importing(recordings.explain))
 for script in (training.train, training.test, training.tool):
     app.command(context_settings=training.PASS_THROUGH, add_help_option=False)(script)
+app.command()(importing(training.finetune))
 app.command()(training.crossval)
 app.command()(importing(training.export))
 app.add_typer(zoo.app, name="zoo")

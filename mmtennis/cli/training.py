@@ -8,8 +8,8 @@ import typer
 from typer import Argument, Option
 
 from mmtennis.cli import options
-from mmtennis.utils.errors import InputError
 from mmtennis.experiments.scripts import WORKING, analysis_tool, run_stock_script
+from mmtennis.utils.errors import InputError
 
 PASS_THROUGH = dict(allow_extra_args=True, ignore_unknown_options=True)
 
@@ -83,3 +83,22 @@ def export(
     path = out or free_paths(Path(), Path(model).stem, [".onnx"])[0]
     error = export_onnx(Network.load(weights), path)
     typer.echo(f"Wrote {path}. Its logits differ from PyTorch's by {error:.1e}.")
+
+
+def finetune(
+    source: Annotated[Path, Argument(help="A folder of corrected results, or a table of hits.")],
+    model: Annotated[str | None, Option(help="The zoo model or weights to start from.")] = None,
+    out: Annotated[Path | None, Option(help="By default, a free name in this folder.")] = None,
+    settings: options.Settings = None,
+) -> None:
+    """Teach a model your corrections or your own hit times. One player is enough."""
+    from mmtennis.experiments.finetune import finetune
+    from mmtennis.utils.files import free_paths
+
+    if out and (out.suffix != ".safetensors" or out.exists()):
+        raise InputError(f"{out}: --out must be a new file that ends in .safetensors.")
+    path = out or free_paths(Path(), "tuned", [".safetensors"])[0]
+    typer.echo("Training takes about half a minute.")
+    counts = finetune(source, path, model, settings or ())
+    typer.echo(f"Learned from {', '.join(f'{n} {label}' for label, n in counts.items())}.")
+    typer.echo(f"Wrote {path}. Use it with: mmtennis analyze FILE --model {path}")

@@ -2,26 +2,42 @@
 
 import mmtennis.upstream  # noqa: F401  (before anything imports mmaction)
 from mmtennis.datasets.base import ClipDataset
+from mmtennis.datasets.bodies import RandomBuild, RandomNonEvent
 from mmtennis.datasets.camera import RandomCamera
+from mmtennis.datasets.court import CourtClipsDataset, MoveNetDataset, PickleballDataset
+from mmtennis.datasets.everyday import PennActionDataset, UTDMHADDataset
+from mmtennis.datasets.mixture import MixtureSampler
 from mmtennis.datasets.own import OwnDataset
 from mmtennis.datasets.pooled import PooledDataset
 from mmtennis.datasets.sampler import BalancedSampler
 from mmtennis.datasets.skating import FSD30Dataset, LutzDataset
 from mmtennis.datasets.tennis import Tennis3DDataset, TennisMoCapDataset, THETISDataset
 from mmtennis.datasets.transforms import RandomMirror, RandomNoise, RandomPose
+from mmtennis.datasets.views import RandomExtent, RandomTracker, RandomView
 
 __all__ = [
     "BalancedSampler",
     "ClipDataset",
+    "CourtClipsDataset",
     "FSD30Dataset",
     "LutzDataset",
+    "MixtureSampler",
+    "MoveNetDataset",
     "OwnDataset",
+    "PennActionDataset",
+    "PickleballDataset",
     "PooledDataset",
+    "RandomBuild",
     "RandomCamera",
+    "RandomExtent",
     "RandomMirror",
     "RandomNoise",
+    "RandomNonEvent",
     "RandomPose",
+    "RandomTracker",
+    "RandomView",
     "THETISDataset",
     "Tennis3DDataset",
     "TennisMoCapDataset",
+    "UTDMHADDataset",
 ]

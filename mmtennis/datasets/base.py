@@ -12,6 +12,7 @@ import torch
 from mmaction.structures import ActionDataSample
 from mmengine.dataset import BaseDataset
 
+from mmtennis.datasets.moments import MomentCutter
 from mmtennis.datasets.splits import SUBSETS, Split
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.take import RATE, interpolate
@@ -50,6 +51,7 @@ class ClipDataset(BaseDataset):
         task: The ``sport`` and the ``finder`` of :class:`Task`.
         shift: In training, move each window by up to this many seconds.
         speed: In training, stretch each window by up to this share.
+        moments: For ``clip.follow``, further arguments of :class:`MomentCutter`.
     """
 
     SPORT = "tennis"
@@ -65,6 +67,7 @@ class ClipDataset(BaseDataset):
         task: Mapping[str, Any] | None = None,
         shift: float = 0.0,
         speed: float = 0.0,
+        moments: Mapping[str, Any] | None = None,
         pipeline: Sequence[Any] = (),
         test_mode: bool = False,
         indices: int | Sequence[int] | None = None,
@@ -77,7 +80,7 @@ class ClipDataset(BaseDataset):
         self.subset, self.split = subset, Split.from_dict(split)
         self.spec = ClipSpec.from_dict(clip or {})
         self.task = self.task_from(task, self.spec)
-        self.shift, self.speed = shift, speed
+        self.shift, self.speed, self.moments = shift, speed, dict(moments or {})
         super().__init__(
             pipeline=list(pipeline), test_mode=test_mode, indices=indices, serialize_data=False
         )
@@ -100,6 +103,8 @@ class ClipDataset(BaseDataset):
 
     def clips(self, indices: Sequence[int], rng: np.random.Generator) -> np.ndarray:
         """The clips at ``indices``, through the pipeline: (N, T, V, C)."""
+        if self.spec.follow:
+            return self._marked_clips(indices, rng)[0]
         takes, anchors, mirrored = zip(
             *(self.source(self.data_list[index]) for index in indices), strict=True
         )
@@ -120,21 +125,37 @@ class ClipDataset(BaseDataset):
             )
         return clips
 
+    def _marked_clips(
+        self, indices: Sequence[int], rng: np.random.Generator
+    ) -> tuple[np.ndarray, list[dict[str, np.ndarray]]]:
+        varied = {} if self.test_mode else dict(self.moments, shift=self.shift, speed=self.speed)
+        cutter = MomentCutter(self.spec, self.classes, self.task.sport.background, **varied)
+        return cutter.finish(self.pipeline(cutter.cut([self.data_list[i] for i in indices], rng)))
+
+    def _draw(self, indices: Sequence[int], seed: int) -> list[tuple[np.ndarray, Any]]:
+        """Each clip, with its marks if the model learns where events are."""
+        rng = np.random.default_rng(seed)
+        if self.task.learned:
+            return list(zip(*self._marked_clips(indices, rng), strict=True))
+        return [(clip, None) for clip in self.clips(indices, rng)]
+
     def __getitems__(self, indices: Sequence[int]) -> list[dict[str, Any]]:
         if self.test_mode:  # a generator per sample: no batch size or rank changes a result
-            clips = np.concatenate([self.clips([i], np.random.default_rng(i)) for i in indices])
+            drawn = [pair for index in indices for pair in self._draw([index], seed=index)]
         else:
             # MMEngine seeds a worker alike in every epoch. PyTorch's own seed for it differs.
             worker = torch.utils.data.get_worker_info()
             seed = int(torch.randint(2**62, ())) + (worker.seed if worker else 0)
-            clips = self.clips(indices, np.random.default_rng(seed))
+            drawn = self._draw(indices, seed)
         items = []
-        for index, clip in zip(indices, torch.from_numpy(clips)[:, None, None], strict=True):
+        for index, (clip, marks) in zip(indices, drawn, strict=True):
             sample, packed = self.data_list[index], ActionDataSample()
             packed.origin = sample["origin"]
             if sample["label"] is not None:
                 packed.gt_label = torch.tensor([sample["label"]])
-            items.append(dict(inputs=clip, data_samples=packed))
+            if marks:
+                packed.marks = marks
+            items.append(dict(inputs=torch.from_numpy(clip[None, None]), data_samples=packed))
         return items
 
     def __getitem__(self, index: int) -> dict[str, Any]:

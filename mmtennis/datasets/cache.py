@@ -5,13 +5,15 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from filelock import FileLock
 
 from mmtennis.motion import Motion
+from mmtennis.motion.clean import NobodyInView
 from mmtennis.motion.take import Take, prepare
 from mmtennis.skeletons import Layout
 from mmtennis.utils.errors import InputError
@@ -21,6 +23,13 @@ from mmtennis.utils.progress import progress
 ARRAYS = ("points", "confidence", "tracked", "cuts")
 
 
+class Hit(NamedTuple):
+    """An event at a known second, with the classes that it may be of. Most name one."""
+
+    time: float
+    labels: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Recording:
     """A file, or the part of one from ``start`` to ``end`` seconds, that shows one action.
@@ -28,6 +37,9 @@ class Recording:
     ``labels`` runs from the finest name of that action to the coarsest. ``options`` are for
     the reader. Its take reaches ``margin`` seconds further either way, so that a window sees what
     it will see in an uncut recording, and on to ``quiet_until``, if nothing happens before then.
+
+    An uncut recording has ``hits``, which mark all of its events, and then ``labels`` lists theirs.
+    ``side`` is the athlete's, where it is known.
     """
 
     path: Path
@@ -39,12 +51,24 @@ class Recording:
     options: dict[str, Any] = field(default_factory=dict)
     margin: float = 0.0
     quiet_until: float | None = None
+    hits: tuple[Hit, ...] | None = None
+    side: str | None = None
+
+    @classmethod
+    def of_hits(
+        cls, path: Path, name: str, player: str, hits: Sequence[Hit], **fields: Any
+    ) -> "Recording":
+        labels = tuple(dict.fromkeys(label for hit in hits for label in hit.labels))
+        return cls(path, name, labels, player, hits=tuple(sorted(hits)), **fields)
 
     @property
     def span(self) -> tuple[float, float | None]:
         """The seconds of the file that its take covers."""
         end = self.quiet_until or self.end
         return max((self.start or 0) - self.margin, 0), None if end is None else end + self.margin
+
+
+Reader = Callable[[Recording], Motion]
 
 
 def part_of(take: Take, frames: slice) -> Take:
@@ -74,49 +98,64 @@ def _crop(motion: Motion, recording: Recording) -> Motion:
     return replace(motion.part(frames), source=recording.name)
 
 
-@lru_cache(maxsize=4)
-def _read(path: Path) -> list[Take]:
+@lru_cache(maxsize=16)
+def _read(path: Path) -> dict[int, Take]:
     with np.load(path) as stored:
         arrays = (np.split(stored[name], stored["ends"][:-1]) for name in ARRAYS)
         fields = zip(*arrays, stored["sizes"].tolist(), stored["ups"].tolist(), strict=True)
-        return [Take(*values) for values in fields]
+        return dict(zip(stored["kept"].tolist(), starmap(Take, fields), strict=True))
+
+
+def _prepare(
+    recordings: Sequence[Recording], layout: Layout, read: Reader, *, skips: bool
+) -> dict[int, Take]:
+    takes: dict[int, Take] = {}
+    opened, refused = None, 0
+    for index, recording in enumerate(progress(recordings, "Preparing recordings")):
+        if opened != (recording.path, recording.options):
+            opened, motion = (recording.path, recording.options), read(recording)
+        part = _crop(motion, recording)
+        try:
+            takes[index] = prepare(part, layout)
+        except InputError as error:
+            # A large dataset has its badly tracked clips. If most are, it was misread.
+            if (refused := refused + 1) > len(recordings) / 2:
+                raise
+            if skips and isinstance(error, NobodyInView):
+                continue
+            takes[index] = prepare(part, layout, refuse=False)
+        first = next(iter(takes))
+        if skips and takes[index].dims != part.dims:
+            del takes[index]
+        elif takes[index].dims != takes[first].dims:
+            raise InputError(
+                f"{recording.path} is {takes[index].dims}D and {recordings[first].path} is not. "
+                "Keep 2D and 3D recordings in separate datasets."
+            )
+    return takes
 
 
 def load_takes(
-    recordings: Sequence[Recording], layout: Layout, read: Callable[[Recording], Motion]
-) -> list[Take]:
-    """One take per recording. Of several ranks, one builds the cache while the others wait."""
+    recordings: Sequence[Recording], layout: Layout, read: Reader, *, skips: bool = False
+) -> dict[int, Take]:
+    """The takes by their recordings' index. Of several ranks, one builds the cache, others wait.
+
+    With ``skips``, a recording that shows too little of a body is left out, and is no error.
+    """
     sources = [(_stamp(r.path), r.span, r.options) for r in recordings]
-    key = json.dumps(
-        [code_digest("io", "motion", "skeletons", "datasets"), layout.to_dict(), sources],
-        default=str,
-    )
+    code = code_digest("io", "video", "motion", "skeletons", "datasets")
+    key = json.dumps([code, layout.to_dict(), sources, skips], default=str)
     path = cache_dir() / "datasets" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            takes: list[Take] = []
-            opened, refused = None, 0
-            for recording in progress(recordings, "Preparing recordings"):
-                if opened != (recording.path, recording.options):
-                    opened, motion = (recording.path, recording.options), read(recording)
-                part = _crop(motion, recording)
-                try:
-                    takes.append(prepare(part, layout))
-                except InputError:
-                    # A large dataset has its badly tracked clips. If most are, it was misread.
-                    if (refused := refused + 1) > len(recordings) / 2:
-                        raise
-                    takes.append(prepare(part, layout, refuse=False))
-                if takes[-1].dims != takes[0].dims:
-                    raise InputError(
-                        f"{recording.path} is {takes[-1].dims}D and {recordings[0].path} is not. "
-                        "Keep 2D and 3D recordings in separate datasets."
-                    )
+            kept = _prepare(recordings, layout, read, skips=skips)
+            takes = kept.values()
             arrays: Any = {n: np.concatenate([getattr(t, n) for t in takes]) for n in ARRAYS}
             with atomic(path) as temporary:
                 np.savez(
                     temporary,
+                    kept=list(kept),
                     ends=np.cumsum([len(take.points) for take in takes]),
                     sizes=[take.size for take in takes],
                     ups=[take.up for take in takes],

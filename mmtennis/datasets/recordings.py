@@ -8,19 +8,16 @@ from logging import WARNING
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
 from mmengine.logging import print_log
 
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
-from mmtennis.datasets.cache import Recording, load_takes, part_of
+from mmtennis.datasets.cache import Recording, load_takes
+from mmtennis.datasets.marker import Marker, Marking
+from mmtennis.datasets.marks import Marks
 from mmtennis.io import load_motion
 from mmtennis.motion import Motion
 from mmtennis.motion.take import RATE, Take
-from mmtennis.sports.sport import Rule
 from mmtennis.utils.errors import InputError
-
-CLEARANCE = 0.25
-"""Seconds beside a labelled row that may still belong to its action."""
 
 
 class RecordingDataset(ClipDataset):
@@ -31,24 +28,42 @@ class RecordingDataset(ClipDataset):
         classes: The labels to keep, in the order of the model's outputs. By default all of
             the dataset's finest ones. ``no_stroke`` adds the time between strokes.
         exclude: Glob patterns for names of recordings to leave out.
+        every_class: Stop if one of ``classes`` has no recording here.
     """
 
     NAME: ClassVar[str]
     CLASSES: ClassVar[tuple[str, ...]] = ()
     TRUSTED: ClassVar[tuple[str, ...]] = ()
     """Of identical files under two labels, the ones whose label is known to be right."""
+    PAGE: ClassVar[str] = "its authors"
+    MARKING: ClassVar[Marking] = Marking()
+    SKIPS: ClassVar[bool] = False
+    """Whether recordings that show too little of a body are to be expected, and left out."""
+    lifted = False
+    """Whether the 3D joints are an estimator's guess from one camera."""
 
     def __init__(
         self,
         root: str | Path | None = None,
         classes: Sequence[str] | None = None,
         exclude: Sequence[str] = (),
+        every_class: bool = True,
         **kwargs: Any,
     ) -> None:
         self.root = Path(root).expanduser() if root else data_root(self.NAME)
         self.classes = tuple(map(str, classes or self.CLASSES))
         self.exclude = [exclude] if isinstance(exclude, str) else exclude
+        self.every_class = every_class
         super().__init__(**kwargs)
+
+    def find(self, pattern: str) -> list[Path]:
+        """The files at any depth below the root that match. There must be some."""
+        if not (paths := sorted(p for p in self.root.resolve().rglob(pattern) if p.name[0] != ".")):
+            raise InputError(
+                f"{self.root} holds no {pattern}. Get {self.NAME} from {self.PAGE}, and unpack it "
+                "anywhere below that folder."
+            )
+        return paths
 
     def find_recordings(self) -> list[Recording]:
         raise NotImplementedError
@@ -62,7 +77,8 @@ class RecordingDataset(ClipDataset):
         labels = sorted({label for recording in self.recordings for label in recording.labels})
         self.classes = self.classes or tuple(labels)
         for name in self.classes:
-            if name not in (*labels, self.task.sport.background) or self.classes.count(name) > 1:
+            is_absent = self.every_class and name not in (*labels, self.task.sport.background)
+            if is_absent or self.classes.count(name) > 1:
                 raise InputError(
                     f"{self.root}: the class {name!r} is listed twice or has no recording. "
                     f"The labels here are {', '.join(labels) or 'none'}."
@@ -71,16 +87,23 @@ class RecordingDataset(ClipDataset):
             r.labels[0] for r in self.recordings if not set(r.labels) & set(self.classes)
         }:
             print_log(f"Not in classes, so left out: {', '.join(sorted(unused))}", "current")
-        self.takes = load_takes(self.recordings, self.spec.layout, self.read)
+        takes = load_takes(self.recordings, self.spec.layout, self.read, skips=self.SKIPS)
+        if skipped := len(self.recordings) - len(takes):
+            print_log(f"{self.NAME}: {skipped} recordings show too little of a body.", "current")
+        self.recordings, self.takes = [self.recordings[i] for i in takes], list(takes.values())
         self.players = {self._player(recording) for recording in self.recordings}
         subsets = self.split.assign(self.players)
         dropped = self._drop_duplicates()
-        return [
-            sample
+        marker = Marker(self.spec, self.task, self.classes, self.MARKING)
+        marked = [
+            (recording, take, marks)
             for index, (recording, take) in enumerate(zip(self.recordings, self.takes, strict=True))
             if index not in dropped and self.subset in ("all", subsets[self._player(recording)])
-            for sample in self._samples(recording, take)
+            if (marks := marker.mark(recording, take))
         ]
+        if self.task.learned and not self.lifted:
+            marked = marker.pool_sides(marked)
+        return [sample for parts in marked for sample in self._samples(*parts)]
 
     def _player(self, recording: Recording) -> str:
         return f"{self.NAME}/{recording.player}"
@@ -102,44 +125,24 @@ class RecordingDataset(ClipDataset):
             print_log(self.duplicates[-1], "current", WARNING)
         return dropped
 
-    def _between(self, rule: Rule, take: Take, gap: range) -> np.ndarray:
-        """Frames in a gap between labelled rows: all that analysis would propose, or its middle."""
-        clear = gap[round(CLEARANCE * RATE) : -round(CLEARANCE * RATE)]
-        proposed = rule.candidates(rule.curve(take, self.spec.layout))
-        frames = proposed[(proposed >= clear.start) & (proposed < clear.stop)]
-        if not len(frames) and len(clear):
-            frames = np.array([min(clear[len(clear) // 2], len(take.points) - 1)])
-        return frames[take.tracked[frames]]
-
-    def _samples(self, recording: Recording, take: Take) -> Iterator[dict[str, Any]]:
-        label = next((name for name in recording.labels if name in self.classes), None)
-        if label is None:
-            return
-        spec, name = self.spec, f"{self.NAME}/{recording.name}"
-        offset = recording.span[0]
-        first = min(round(((recording.start or 0) - offset) * RATE), len(take.points) - 2)
-        last = None if recording.end is None else round((recording.end - offset) * RATE)
-        own = part_of(take, slice(first, None if last is None else max(last + 1, first + 2)))
-        anchors = self.task.anchors(own, spec)
-        groups = [(name, label, first + anchors)]
-        mirrored = self.task.is_mirrored(take, spec.layout, first + anchors)
-        rule, background = self.task.rule, self.task.sport.background
-        if rule and background in self.classes:
-            if label != background:
-                pauses = rule.pauses(rule.curve(own, spec.layout), own.tracked, anchors)
-                groups.append((f"{name} (pauses)", background, first + pauses))
-            if last and recording.quiet_until:
-                gap = range(last, round((recording.quiet_until - offset) * RATE))
-                groups.append((f"{name} (after)", background, self._between(rule, take, gap)))
-        channels = spec.channels(take)
-        for name, label, frames in groups:
-            for anchor in map(float, frames):
-                time = offset + anchor / RATE
-                yield dict(
-                    origin=Origin(name, self._player(recording), time),
-                    file=f"{recording.path} {recording.options or ''}".strip(),
-                    label=self.classes.index(label),
-                    channels=channels,
-                    anchor=anchor,
-                    mirrored=mirrored,
-                )
+    def _samples(self, recording: Recording, take: Take, marks: Marks) -> Iterator[dict[str, Any]]:
+        background, name = self.task.sport.background, f"{self.NAME}/{recording.name}"
+        anchors = [
+            (f"{name} ({labels[0]})" if recording.hits else name, frame, labels)
+            for frame, labels in zip(marks.events, marks.labels, strict=True)
+        ]
+        if background in self.classes or (self.task.learned and not self.test_mode):
+            title = f"{name} (pauses)" if anchors or recording.hits else name
+            anchors += [(title, frame, (background,)) for frame in marks.pauses]
+        shared = dict(
+            file=f"{recording.path} {recording.options or ''}".strip(),
+            channels=self.spec.channels(take),
+            mirrored=marks.usual < 0.5,
+            marks=marks,
+            dims=take.dims,
+            lifted=self.lifted,
+        )
+        for title, frame, labels in anchors:
+            origin = Origin(title, self._player(recording), recording.span[0] + frame / RATE)
+            label = self.classes.index(labels[0]) if labels[0] in self.classes else None
+            yield dict(shared, origin=origin, label=label, allowed=labels, anchor=float(frame))

@@ -43,13 +43,13 @@ class Split:
     def names_players(self) -> bool:
         return not all(isinstance(part, int | float) for part in (self.val, self.test))
 
-    def assign(self, players: Iterable[str]) -> dict[str, str]:
+    def assign(self, players: Iterable[str], *, every_fold: bool = True) -> dict[str, str]:
         """Each player's subset. A named player matches with or without its ``dataset/`` prefix."""
         everyone = sorted(set(players))
         free = [everyone[i] for i in np.random.default_rng(self.seed).permutation(len(everyone))]
         wanted = {"test": self.test, "val": self.val}
         if self.folds is not None:
-            if not 0 <= self.fold < self.folds <= len(everyone):
+            if not 0 <= self.fold < self.folds or (every_fold and self.folds > len(everyone)):
                 raise InputError(
                     f"split: fold {self.fold} of {self.folds} does not fit {len(everyone)} players."
                 )

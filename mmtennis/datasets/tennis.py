@@ -9,8 +9,9 @@ from mmaction.registry import DATASETS
 
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.download import download
+from mmtennis.datasets.marker import Marking
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.sports.tennis.labels import STROKES
+from mmtennis.sports.tennis.labels import SLICE, STROKES
 from mmtennis.utils.errors import InputError
 
 
@@ -21,7 +22,6 @@ class PublicDataset(RecordingDataset):
         urls: Zip archives to fetch in place of the authors'.
     """
 
-    PAGE: ClassVar[str]
     URLS: ClassVar[Sequence[str]]
     SOME_URLS_ARE_ABSENT = False
 
@@ -64,6 +64,7 @@ class TennisMoCapDataset(PublicDataset):
     PAGE = "https://github.com/jdpulgarin/Tennis-MoCap"
     URLS = (f"{PAGE}/archive/9af88bb4df4e78b22127719744fdca993ced2733.zip",)
     CLASSES = STROKES
+    MARKING = Marking(slack=0)
     # jsgiraldo_VDerecha.bvh has the same bytes, and models of other players see backhand volleys.
     TRUSTED = ("jsgiraldo_VReves.bvh",)
     SPANISH = ("derecha", "reves", "vderecha", "vreves", "servicio", "remate")
@@ -81,6 +82,7 @@ class THETISDataset(PublicDataset):
     """THETIS (Gourgari et al., 2013): Kinect joints in ``ONI_<GROUP>/<class>/pN.txt``."""
 
     NAME = "thetis"
+    MARKING = Marking(slack=0.27, complete=False)  # a Kinect's jitter hides and moves peaks
     credit = (
         "THETIS, by Gourgari et al. (CVPR Workshops 2013), as the joint files of "
         "github.com/WanneWisse/Tennis-Action-Recognition, which state no licence."
@@ -93,7 +95,7 @@ class THETISDataset(PublicDataset):
         "forslice": ("forehand_slice", "forehand"),
         "backhand": ("backhand_one_hand", "backhand"),
         "backhand2hands": ("backhand_two_hands", "backhand"),
-        "backhandslice": ("backhand_slice", "backhand"),
+        "backhandslice": ("backhand_slice", SLICE, "backhand"),
         "volley": ("forehand_volley",),
         "volleybackhand": ("backhand_volley",),
         "serviceflat": ("serve_flat", "serve"),

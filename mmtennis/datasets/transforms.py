@@ -25,7 +25,10 @@ class RandomMirror:
 
     def __call__(self, batch: Batch) -> Batch:
         clips = batch["keypoint"]
-        mirror(clips, batch["spec"].layout, batch["rng"].random(len(clips)) < self.prob)
+        chosen = batch["rng"].random(len(clips)) < self.prob
+        mirror(clips, batch["spec"].layout, chosen)
+        if marks := batch.get("marks"):  # the side is being learned
+            marks["usual"][chosen] = 1 - marks["usual"][chosen]
         return batch
 
 
@@ -46,7 +49,7 @@ class RandomPose:
 
     def __call__(self, batch: Batch) -> Batch:
         clips, rng = batch["keypoint"], batch["rng"]
-        dims = clips.shape[3] - batch["spec"].confidence
+        dims = min(clips.shape[3] - batch["spec"].confidence, 3)
         limits = [self.tilt, self.turn, self.tilt] if dims == 3 else [0, 0, self.tilt]
         angles = rng.uniform(-1, 1, (len(clips), 3)) * np.radians(limits)
         scales = 1 + rng.uniform(-self.stretch, self.stretch, (len(clips), 1, dims))
@@ -70,7 +73,7 @@ class RandomNoise:
 
     def __call__(self, batch: Batch) -> Batch:
         clips, rng = batch["keypoint"], batch["rng"]
-        points = clips[..., : clips.shape[3] - batch["spec"].confidence]
+        points = clips[..., : min(clips.shape[3] - batch["spec"].confidence, 3)]
         n, _, v, d = points.shape
         amplitude = 2 * self.jitter * rng.random((n, 1, 1, 1), np.float32)
         points += (rng.random(points.shape, np.float32) - 0.5) * amplitude

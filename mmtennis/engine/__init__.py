@@ -5,6 +5,8 @@ from mmtennis.engine import loading  # noqa: F401
 from mmtennis.engine.checkpoints import BestCheckpointHook
 from mmtennis.engine.compile import CompileBackboneHook
 from mmtennis.engine.guards import DataGuardHook
+from mmtennis.engine.keep_close import KeepCloseHook
+from mmtennis.engine.muon import MuonAdamW
 from mmtennis.engine.records import ResultsHook
 from mmtennis.engine.runner import SkeletonRunner
 from mmtennis.engine.seeds import EpochSeedHook
@@ -15,6 +17,8 @@ __all__ = [
     "CompileBackboneHook",
     "DataGuardHook",
     "EpochSeedHook",
+    "KeepCloseHook",
+    "MuonAdamW",
     "ResultsHook",
     "SkeletonRunner",
     "WeightsGuardHook",

@@ -44,6 +44,8 @@ class DataGuardHook(Hook):
     def before_train_iter(self, runner: Runner, batch_idx: int, data_batch: Any = None) -> None:
         outputs = bare_model(runner).cls_head.num_classes
         for index, sample in enumerate(data_batch["data_samples"]):
+            if "gt_label" not in sample and "marks" in sample:  # a pause, which is of no class
+                continue
             if "gt_label" not in sample:
                 raise InputError(f"{_name(data_batch, index)}: has no label to train on.")
             if not 0 <= (label := int(sample.gt_label)) < outputs:

@@ -82,12 +82,18 @@ class WeightsGuardHook(Hook):
         """Put the model's own initial values into ``state`` where fine-tuning cannot use it."""
         info, data = _info(checkpoint), active_datasets(runner)["train"].metainfo
         joints = [list(side["clip"]["layout"]) for side in (info, data) if "clip" in side]
+        other_classes = bool(info) and info["labels"] != data.get("classes")
+        if other_classes and all("cls_head.peak.weight" in keys for keys in (state, wanted)):
+            stored = {key.removeprefix("cls_head."): tensor for key, tensor in state.items()}
+            head = bare_model(runner).cls_head.carry_over(stored, info["labels"], data["classes"])
+            state.update({f"cls_head.{key}": tensor for key, tensor in head.items()})
+            other_classes = False
         reasons = transfer.left_out(
             checkpoint.get("meta", {}),
             state,
             wanted,
             runner.cfg.get("model", {}).get("backbone", {}),
-            other_classes=bool(info) and info["labels"] != data.get("classes"),
+            other_classes=other_classes,
             other_joints=joints[0] != joints[1] if len(joints) == 2 else None,
         )
         state.update({key: wanted[key] for key in reasons})

@@ -11,13 +11,16 @@ from mmtennis.evaluation.predictions import Predictions
 RESAMPLES = 10_000
 
 
-def interval(values: np.ndarray, players: np.ndarray) -> list[float]:
+def interval(
+    values: np.ndarray, players: np.ndarray, sizes: np.ndarray | None = None
+) -> list[float]:
     """The 95% interval of the mean of ``values``, by bootstrap over players.
 
     One player's strokes rise and fall together, so resampling strokes would be too sure.
+    With ``sizes``, each value is the sum over that many cases.
     """
     _, index = np.unique(players, return_inverse=True)
-    sums, counts = np.bincount(index, values), np.bincount(index)
+    sums, counts = np.bincount(index, values), np.bincount(index, sizes)
     draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
     return np.quantile(sums[draws].sum(1) / counts[draws].sum(1), [0.025, 0.975]).tolist()
 

@@ -72,10 +72,12 @@ def check_data(cfg: Config, picture: Path) -> DataReport:
             if sample["label"] is not None:
                 key = subset, sample["origin"].player
                 counts.setdefault(key, Counter())[data.classes[sample["label"]]] += 1
-    drawn = list({s["label"]: index for index, s in enumerate(train.data_list)}.values())[
-        :MOST_DRAWN
-    ]
-    clips = train.clips(drawn, np.random.default_rng(0))[..., : train.spec.dims]
+    drawn = list(
+        {
+            s["label"]: index for index, s in enumerate(train.data_list) if s["label"] is not None
+        }.values()
+    )[:MOST_DRAWN]
+    clips = train.spec.points(train.clips(drawn, np.random.default_rng(0)))
     samples = [train.data_list[index] for index in drawn]
     titles = [f"{train.classes[sample['label']]}: {sample['origin']}" for sample in samples]
     plot_clips(picture, train.spec.layout, dict(zip(titles, clips, strict=True)))

@@ -58,13 +58,13 @@ def to_pickle(cfg: Config, path: Path) -> int:
                 frame_dir=splits[subset][index],
                 label=sample["label"],
                 total_frames=spec.frames,
-                keypoint=clip[..., : spec.dims],
+                keypoint=spec.points(clip),
                 origin=vars(sample["origin"]),
             )
             if spec.dims == 2:  # an image of two units with the player in its middle
                 score = clip[..., 2] if spec.confidence else np.ones(clip.shape[:3], np.float32)
                 annotation.update(
-                    keypoint=clip[..., :2] + 1, keypoint_score=score, img_shape=(2, 2)
+                    keypoint=spec.points(clip) + 1, keypoint_score=score, img_shape=(2, 2)
                 )
             annotations.append(annotation)
     layout = dict(num_node=len(spec.layout), inward=spec.layout.bones, center=spec.layout.root)

@@ -18,6 +18,7 @@ _EDGES = {
     "start": ("start", "begin", "from", "onset"),
     "end": ("end", "stop", "finish", "to"),
     "duration": ("duration",),
+    "hit": ("time", "hit", "contact", "impact", "peak"),
 }
 _WORDS = "|".join(word for words in _EDGES.values() for word in words)
 _EDGE = re.compile(rf"(time|t)?(?P<word>{_WORDS})(time)?(?P<unit>{'|'.join(TIME_UNITS)}|)")
@@ -30,7 +31,10 @@ _TIME_LIKE = re.compile(
 
 @dataclass(frozen=True)
 class Listing:
-    """One row. ``file`` is relative to the table, and the times are in seconds."""
+    """One row. ``file`` is relative to the table, and the times are in seconds.
+
+    It gives the ``hit`` of one event, or a stretch from ``start`` to ``end``, or the whole file.
+    """
 
     file: str
     label: str
@@ -38,10 +42,11 @@ class Listing:
     start: float | None
     end: float | None
     person: str | None
+    hit: float | None = None
 
 
 def _edge(title: str) -> tuple[str, float] | None:
-    """Which of start, end and duration a column holds, and the seconds in its unit."""
+    """Which of start, end, duration and hit a column holds, and the seconds in its unit."""
     if not (match := _EDGE.fullmatch(normalise(title))):
         return None
     edge = next(edge for edge, words in _EDGES.items() if match["word"] in words)
@@ -51,6 +56,7 @@ def _edge(title: str) -> tuple[str, float] | None:
 def _listing(row: dict[str, str]) -> Listing:
     if empty := [column for column in REQUIRED_COLUMNS if not row.get(column)]:
         raise InputError(f"the {empty[0]} is empty.")
+    file, person = row["file"].replace("\\", "/"), row.get("person") or None
     times: dict[str, float] = {}
     for title, cell in row.items():
         if edge := _edge(title):
@@ -59,17 +65,25 @@ def _listing(row: dict[str, str]) -> Listing:
     start, end = times.get("start"), times.get("end")
     if end is None and "duration" in times:
         end = (start or 0) + times["duration"]
+    if start is None and end is None and "hit" in times:
+        if times["hit"] < 0:
+            raise InputError(f"the time must be seconds from the start, not {times['hit']}.")
+        return Listing(file, row["label"], row["player"], None, None, person, times["hit"])
     if start is None or end is None:
         for title, cell in row.items():
-            if not _edge(title) and re.search(r"\d", cell) and _TIME_LIKE.search(title):
+            if (
+                (_edge(title) or ["hit"])[0] == "hit"
+                and re.search(r"\d", cell)
+                and _TIME_LIKE.search(title)
+            ):
                 raise InputError(
                     f"the column {title!r} looks like a time, but is not understood. Give seconds "
-                    "in columns called start and end, or rename it if it is something else."
+                    "in columns called start and end, or in one called time for hits, or rename "
+                    "it if it is something else."
                 )
     if not 0 <= (start or 0) < (math.inf if end is None else end):
         raise InputError(f"start and end must be rising seconds, not {start} and {end}.")
-    file = row["file"].replace("\\", "/")
-    return Listing(file, row["label"], row["player"], start, end, row.get("person") or None)
+    return Listing(file, row["label"], row["player"], start, end, person)
 
 
 def _check_open_ends(listings: list[Listing]) -> None:
@@ -104,5 +118,7 @@ def read_manifest(path: Path) -> list[Listing]:
                 if any(cells[len(header) :]):
                     raise InputError("has more cells than the header. Quote any commas.")
                 listings.append(_listing(dict(zip(header, map(from_text, cells), strict=False))))
-        _check_open_ends(listings)
+        if 0 < sum(row.hit is not None for row in listings) < len(listings):
+            raise InputError("some rows have the time of a hit, and some do not. Give each one.")
+        _check_open_ends([row for row in listings if row.hit is None])
         return listings

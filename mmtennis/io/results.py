@@ -74,29 +74,32 @@ class Results:
     def called(self, player: str) -> str:
         return self.players[player].get("called") or player
 
-    def motion(self, player: str) -> Motion:
-        """That player's cleaned poses. For version 1, the recording itself, if it is still there.
+    def poses_file(self, player: str) -> tuple[Path, dict[str, Any]]:
+        """That player's cleaned poses, and the options to read them with.
+
+        For version 1 it is the recording itself, if that is still there.
 
         Raises:
             InputError: The poses are gone. Analysing the recording again brings them back.
         """
+        record = self.players[player]
+        options = {key: record.get(key, self.info[key]) for key in ("units", "up")}
+        if "poses" in record:
+            path, options["min_confidence"] = self.path.with_name(Path(record["poses"]).name), 0
+        else:
+            path, options["fps"] = self.recording, self.info["fps"]
+        if not path.exists():
+            raise InputError(
+                f"{self.path}: its poses are not at {path}. Analyze the recording again "
+                "into the same folder, which keeps the corrections."
+            )
+        return path, options
+
+    def motion(self, player: str) -> Motion:
+        """What :meth:`poses_file` holds."""
         if player not in self.poses:
-            record = self.players[player]
-            if "poses" in record:
-                path, options = (
-                    self.path.with_name(Path(record["poses"]).name),
-                    {"min_confidence": 0},
-                )
-            else:
-                path, options = self.recording, {"fps": self.info["fps"]}
-            if not path.exists():
-                raise InputError(
-                    f"{self.path}: its poses are not at {path}. Analyze the recording again "
-                    "into the same folder, which keeps the corrections."
-                )
-            motion = load_motion(path, **options)
-            settings = {key: record.get(key, self.info[key]) for key in ("units", "up")}
-            self.poses[player] = replace(motion, **settings, person=player)
+            path, options = self.poses_file(player)
+            self.poses[player] = replace(load_motion(path, **options), person=player)
         return self.poses[player]
 
     def to_dict(self) -> dict[str, Any]:

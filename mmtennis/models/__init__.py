@@ -6,6 +6,8 @@ from mmtennis.models.attentive import AttentiveAAGCN, AttentiveSTGCN
 from mmtennis.models.ctrgcn import CTRGCN
 from mmtennis.models.ffgcan import FFGCAN
 from mmtennis.models.gsa import GSA
+from mmtennis.models.moment_head import MomentHead
+from mmtennis.models.moment_tcn import MomentTCN
 from mmtennis.models.recognizer import SkeletonRecognizer
 from mmtennis.models.tcn import MultiScaleTCN
 from mmtennis.models.tetam import TETAM
@@ -18,6 +20,8 @@ __all__ = [
     "TETAM",
     "AttentiveAAGCN",
     "AttentiveSTGCN",
+    "MomentHead",
+    "MomentTCN",
     "MultiScaleTCN",
     "PooledACAM",
     "SkeletonRecognizer",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mmtennis.motion.filters import interpolate
+from mmtennis.motion.moments import CHANNELS, STEP, follow_body, moment_channels
 from mmtennis.motion.take import RATE, Take
 from mmtennis.skeletons import Layout, get_layout
 from mmtennis.utils.errors import InputError
@@ -25,6 +26,9 @@ class ClipSpec:
         level: Take up from the body, not from the recording's axes. A config's default is to do
             so for windows.
         mirror: Mirror a player of the other side, such as a left-hander. The same default.
+        follow: Normalise each frame by the moments around it (see ``motion.moments``), for a
+            model that finds events itself. A window then has the take's own rate, which settles
+            ``frames``, and ``confidence``, ``level`` and ``mirror`` do not apply.
     """
 
     layout: Layout
@@ -34,6 +38,7 @@ class ClipSpec:
     confidence: bool = False
     level: bool = True
     mirror: bool = True
+    follow: bool = False
 
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> "ClipSpec":
@@ -45,6 +50,11 @@ class ClipSpec:
             values["window"] = tuple(values["window"])
         windowed = values.get("window", cls.window) is not None
         defaults: dict[str, Any] = dict(level=windowed, mirror=windowed)
+        if values.get("follow"):
+            values |= dict(confidence=False, level=False, mirror=False)
+            seconds = sum(values.get("window", cls.window) or ())
+            frames = seconds * RATE if windowed else values.get("frames", cls.frames)
+            values["frames"] = STEP * round(frames / STEP)
         return cls(**defaults | values)
 
     def to_dict(self) -> dict[str, Any]:
@@ -63,23 +73,33 @@ class ClipSpec:
     @property
     def shape(self) -> tuple[int, int, int]:
         """(frames, joints, channels)."""
-        return self.frames, len(self.layout), self.dims + self.confidence
+        return (
+            self.frames,
+            len(self.layout),
+            CHANNELS if self.follow else self.dims + self.confidence,
+        )
 
     def offsets(self, lengths: np.ndarray) -> np.ndarray:
         """Each clip frame's distance from its anchor in frames, (N, frames), per take length."""
         if self.window is None:
             return np.linspace(-0.5, 0.5, self.frames) * (lengths[:, None] - 1)
         times = np.linspace(-self.window[0], self.window[1], self.frames)
+        if self.follow:
+            times = times[0] + np.arange(self.frames) / RATE
         return np.broadcast_to(times * RATE, (len(lengths), self.frames))
 
     def channels(self, take: Take) -> np.ndarray:
         """What clips are cut from: the take's points, with the confidence if it is wanted."""
+        if self.follow:
+            return moment_channels(take)
         if not self.confidence:
             return take.points
         return np.concatenate([take.points, take.confidence[..., None]], axis=2)
 
     def normalise(self, clips: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
         """Remove place, heading, tilt and side from ``clips``, shaped (N, T, V, C)."""
+        if self.follow:
+            return follow_body(clips, self.layout)
         dims = clips.shape[3] - self.confidence
         points = clips[..., :dims]
         if dims == 2:
@@ -90,6 +110,11 @@ class ClipSpec:
                 points = transform(points, _body_axes(points, self.layout, self.level))
         clips = np.concatenate([points, clips[..., dims:]], axis=3) if self.confidence else points
         return mirror(clips, self.layout, mirrored) if self.mirror else clips
+
+    def points(self, clips: np.ndarray) -> np.ndarray:
+        """The coordinates of normalised ``clips``, with y downwards in 2D, as in a picture."""
+        flip = -1 if self.follow and self.dims == 2 else 1
+        return clips[..., : self.dims] * np.array([1, flip, 1][: self.dims], np.float32)
 
     def positions(self, take: Take, anchors: np.ndarray) -> np.ndarray:
         """The fractional frames of ``take`` that the clips around ``anchors`` show, (N, frames)."""

@@ -53,5 +53,5 @@ class ClipPictureHook(Hook):
                 (clip,) = self.data.clips([index], np.random.default_rng(index))
                 truth = classes[int(sample.gt_label)] if "gt_label" in sample else "unlabelled"
                 answer = f"{classes[int(sample.pred_label)]} {sample.pred_score.max():.0%}"
-                clips = {f"{sample.origin}: {truth}, predicted {answer}": clip[..., : spec.dims]}
+                clips = {f"{sample.origin}: {truth}, predicted {answer}": spec.points(clip)}
                 plot_clips(self.folder / f"{index:05}.png", spec.layout, clips)

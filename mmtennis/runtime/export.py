@@ -21,6 +21,11 @@ TOLERANCE = 1e-3
 def export_onnx(network: Network, path: Path) -> float:
     """Write ``network`` to ``path`` with a dynamic batch, and return its error against PyTorch."""
     clips = np.random.default_rng(0).normal(0, 0.05, (3, *network.info.clip.shape)).astype("f4")
+    axes = {name: {0: "batch"} for name in (INPUT, *OUTPUTS)}
+    if network.info.task.learned:  # it runs over whole recordings
+        axes[INPUT][1], axes[OUTPUTS[1]][2] = "frames", "steps"
+    if network.info.clip.follow:
+        clips[..., -1] = 1  # every joint is seen
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         # The tracing exporter takes a tenth of the newer one's time, and load_model waits for it.
@@ -30,7 +35,7 @@ def export_onnx(network: Network, path: Path) -> float:
             buffer,  # type: ignore[arg-type]
             input_names=[INPUT],
             output_names=list(OUTPUTS),
-            dynamic_axes={name: {0: "batch"} for name in (INPUT, *OUTPUTS)},
+            dynamic_axes=axes,
             opset_version=17,
             dynamo=False,
         )

@@ -64,7 +64,7 @@ class Network(nn.Module):
 
     Under a linear head on the average of the last block, those maps are its Grad-CAM up to
     scale and the ReLU. An exported graph so explains itself without gradients. Under any other
-    head they are zero. A recognizer with a method ``outputs(clips)`` gives both itself.
+    head they are zero. A head with a method ``maps`` gives its own, as ``MomentHead`` does.
     """
 
     def __init__(self, recognizer: Any, info: ModelInfo) -> None:
@@ -81,10 +81,10 @@ class Network(nn.Module):
         return cls(recognizer, info).eval()
 
     def forward(self, clips: Tensor) -> tuple[Tensor, Tensor]:
-        if hasattr(self.recognizer, "outputs"):
-            return self.recognizer.outputs(clips)
         features, head = self.recognizer.backbone(clips[:, None]), self.recognizer.cls_head
         logits = head(features)
+        if hasattr(head, "maps"):
+            return logits, head.maps(features)
         if type(head).__name__ != "GCNHead":
             return logits, 0 * logits[:, :, None, None] * clips[:, None, :, :, 0]
         n, _, channels, t, v = features.shape

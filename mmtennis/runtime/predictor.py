@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Protocol, Self
 import numpy as np
 
 from mmtennis.motion import Motion
+from mmtennis.motion.clips import mirror
+from mmtennis.motion.moments import STEP, follow_body, moment_channels
 from mmtennis.motion.take import Take, prepare
+from mmtennis.sports.events import split_style
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.progress import progress
 from mmtennis.zoo.info import ModelInfo
@@ -18,6 +21,8 @@ if TYPE_CHECKING:
 
 POSITIONS_PER_BATCH = 4096
 """Frames times joints. Larger batches fall out of a CPU's cache and get slower."""
+CHUNK, CONTEXT = 1800, 120
+"""Frames scored in one run, and given to it on either side: more than a model ever looks at."""
 
 
 class Runtime(Protocol):
@@ -37,8 +42,12 @@ class Predictor:
         load_2d: Callable[[], Self] | None = None,
     ) -> None:
         self.name, self.runtime, self.weights = name, runtime, weights
-        self.info, self.labels, self.clip = runtime.info, runtime.info.labels, runtime.info.clip
-        self.task = runtime.info.task
+        self.info, self.clip, self.task = runtime.info, runtime.info.clip, runtime.info.task
+        # The label of each of the network's classes. Several styles share one.
+        classes = self.info.labels
+        owners = [split_style(name)[0] for name in classes] if self.task.learned else classes
+        self.labels = tuple(dict.fromkeys(owners))
+        self.class_labels = np.array(owners)[:, None] == np.array(self.labels)
         self._load_2d = load_2d and cache(load_2d)
 
     def __repr__(self) -> str:
@@ -68,10 +77,36 @@ class Predictor:
         starts = progress(range(0, len(clips), step), "Classifying", at_least=10)
         outputs = [self.runtime.run(clips[start : start + step]) for start in starts]
         logits, maps = map(np.concatenate, zip(*outputs, strict=True))
-        odds = np.exp((logits - logits.max(1, keepdims=True)) / self.info.temperature)
-        if not np.isfinite(odds).all():
+        return self.probabilities(self._finite(logits)) @ self.class_labels, maps
+
+    def score_moments(self, take: Take) -> tuple[np.ndarray, np.ndarray]:
+        """For each step, the logits of a peak (S,) and of side and class (S, 2, K).
+
+        They are the mean for the take and its mirror image, so either side gets the same answer.
+        """
+        channels = moment_channels(take)
+        padded = np.concatenate([channels, channels[-1:][: len(channels) % STEP]])
+        parts = []
+        for start in progress(range(0, len(padded), CHUNK), "Finding events", at_least=10):
+            first = max(start - CONTEXT, 0)
+            clip = follow_body(padded[None, first : start + CHUNK + CONTEXT], self.clip.layout)
+            both = mirror(clip.repeat(2, axis=0), self.clip.layout, np.array([False, True]))
+            maps = self._finite(self.runtime.run(both)[1][..., 0])
+            parts.append(maps[:, :, (start - first) // STEP :][:, :, : CHUNK // STEP])
+        plain, mirrored = np.concatenate(parts, axis=2)
+        sides = (2, len(self.info.labels), -1)
+        joint = plain[1:].reshape(sides) + mirrored[1:].reshape(sides)[::-1]
+        return (plain[0] + mirrored[0]) / 2, joint.transpose(2, 0, 1) / 2
+
+    def _finite(self, logits: np.ndarray) -> np.ndarray:
+        if not np.isfinite(logits).all():
             raise InputError(f"{self.name}: gives NaN. Its weights, or the positions, are damaged.")
-        return odds / odds.sum(1, keepdims=True), maps
+        return logits
+
+    def probabilities(self, logits: np.ndarray) -> np.ndarray:
+        """The calibrated softmax of each row of ``logits``."""
+        odds = np.exp((logits - logits.max(1, keepdims=True)) / self.info.temperature)
+        return odds / odds.sum(1, keepdims=True)
 
     @cached_property
     def network(self) -> "Network":

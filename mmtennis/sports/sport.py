@@ -34,6 +34,10 @@ class Rule:
     side_evidence: Callable[[Take, Layout, np.ndarray], np.ndarray]
     reach: float
     """Seconds on either side of a peak that decide whether it is a candidate."""
+    possible: Callable[[Take, Layout, np.ndarray], np.ndarray] | None = None
+    """For each peak of a learned finder, whether the sport allows an event there at all."""
+    slow_below: float = 0.0
+    """The height of the curve under which a stretch may be slow motion."""
 
 
 @dataclass(frozen=True)

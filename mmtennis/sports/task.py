@@ -15,6 +15,7 @@ from mmtennis.sports.tennis import TENNIS
 from mmtennis.utils.errors import InputError
 
 SPORTS = {sport.name: sport for sport in (TENNIS, SKATING)}
+LEARNED = "learned"
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,9 @@ class Task:
     """Checkpoints carry it, and a dataset's config gives it as ``task``.
 
     Attributes:
-        finder: The name of one of the sport's rules. With ``None`` no event is looked for, and
-            a recording is classified whole.
+        finder: ``"learned"`` for a model that scores every moment, or the name of one of the
+            sport's rules. With ``None`` no event is looked for, and a recording is classified
+            whole.
     """
 
     sport: Sport = TENNIS
@@ -36,18 +38,25 @@ class Task:
             raise InputError(f"task: {unknown[0]!r} is no setting. Choose from sport, finder.")
         if (sport := SPORTS.get(settings.get("sport", TENNIS.name))) is None:
             raise InputError(f"task: sport must be one of {', '.join(SPORTS)}.")
-        finder = settings.get("finder", next(iter(sport.rules), None) if clip.window else None)
-        if finder is not None and not (finder in sport.rules and clip.window):
-            known = ", ".join([*sport.rules, "None"])
-            raise InputError(f"task: finder must be one of {known}, and needs a clip.window.")
+        fitting = [LEARNED] if clip.follow else list(sport.rules)
+        fitting = fitting if clip.window and sport.rules else []
+        if (finder := settings.get("finder", next(iter(fitting), None))) not in (*fitting, None):
+            known = " or ".join([*fitting, "None"])
+            raise InputError(f"task: with these clip settings, finder must be {known}.")
         return cls(sport, finder)
 
     def to_dict(self) -> dict[str, Any]:
         return dict(sport=self.sport.name, finder=self.finder)
 
     @property
+    def learned(self) -> bool:
+        return self.finder == LEARNED
+
+    @property
     def rule(self) -> Rule | None:
-        return self.sport.rules.get(self.finder or "")
+        """For a learned finder the sport's first, which marks its data and bounds its events."""
+        rules = self.sport.rules
+        return next(iter(rules.values())) if self.learned else rules.get(self.finder or "")
 
     def anchors(self, take: Take, clip: ClipSpec) -> np.ndarray:
         """The frames around which to cut a recording of one action, or of repeats of one."""

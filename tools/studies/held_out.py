@@ -1,24 +1,39 @@
-"""The models of a cross-validation, each with the Tennis-MoCap takes that it never saw."""
+"""The models of a cross-validation, each with the recordings of those whom it never saw."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
-from mmtennis import Motion, load_model, load_motion
+from mmtennis import Motion, load_model
 from mmtennis.analysis.model import Model
 from mmtennis.datasets import TennisMoCapDataset
+from mmtennis.datasets.cache import Recording
+from mmtennis.datasets.recordings import RecordingDataset
 from mmtennis.experiments.crossval import trial_folders
 
 Takes = list[tuple[Motion, str]]
 
 
+@cache
+def models(folder: Path) -> list[Model]:
+    return [load_model(trial / "best.pth") for trial in trial_folders(folder)]
+
+
+def unseen(model: Model, data: RecordingDataset) -> list[Recording]:
+    """Identical recordings count once, as in training."""
+    used = {sample["file"] for sample in data.data_list}
+    return [
+        recording
+        for recording in data.recordings
+        if f"{data.NAME}/{recording.player}" not in model.info.players
+        and f"{recording.path} {recording.options or ''}".strip() in used
+    ]
+
+
 def held_out_players(folder: Path) -> Iterator[tuple[Model, Takes]]:
-    """For each player, the model and the (motion, label) of each take."""
+    """For each player of Tennis-MoCap, the model and the (motion, label) of each take."""
     data = TennisMoCapDataset()
-    used = {sample["origin"].recording for sample in data.data_list}
-    recordings = [r for r in data.recordings if f"{data.NAME}/{r.name}" in used]
-    for trial in trial_folders(folder):
-        model = load_model(trial / "best.pth")
+    for model in models(folder):
+        recordings = unseen(model, data)
         for player in sorted({recording.player for recording in recordings}):
-            if f"{data.NAME}/{player}" not in model.info.players:
-                own = [recording for recording in recordings if recording.player == player]
-                yield model, [(load_motion(r.path), r.labels[0]) for r in own]
+            yield model, [(data.read(r), r.labels[0]) for r in recordings if r.player == player]

@@ -24,6 +24,10 @@ HANDS_TOGETHER = 0.15
 """Body sizes between wrists that share a grip."""
 SHORTEST_HALF, LONGEST_HALF = 0.3, 0.8
 """Seconds from a stroke's peak to its start or end."""
+STRIDE, GLIDING = 0.6, 1.5
+"""Seconds in which a runner puts each foot down, and body sizes per second that beat a jog."""
+SLOW_MOTION = 1.6
+"""Body sizes per second. At a quarter of its speed, not even a serve is faster."""
 
 
 def wrist_offsets(points: np.ndarray, layout: Layout) -> np.ndarray:
@@ -119,6 +123,20 @@ def right_hand_evidence(take: Take, layout: Layout, peaks: np.ndarray) -> np.nda
     return np.convolve(evidence, np.ones(2 * reach + 1))[peaks.astype(np.intp) + reach]
 
 
+def is_on_foot(take: Take, layout: Layout, peaks: np.ndarray) -> np.ndarray:
+    """False where the body glides, as on skates. Even a sprinter has a foot down half the time.
+
+    A camera that pans makes every foot glide, so 2D cannot tell.
+    """
+    if take.dims == 2:
+        return np.ones(len(peaks), bool)
+    reach = round(STRIDE * RATE)
+    frames = np.rint(peaks).astype(np.intp)[:, None] + np.arange(-reach, reach + 1)
+    feet = take.points[:, layout.pair("ankle")][frames.clip(0, len(take.points) - 1)]
+    slower_foot = np.linalg.norm(np.diff(feet[..., ::2], axis=1), axis=3).min(2) * RATE
+    return np.quantile(slower_foot, 0.35, axis=1) < GLIDING
+
+
 WRIST_SPEED = Rule(
     curve=swing_speed,
     candidates=find_swings,
@@ -127,4 +145,6 @@ WRIST_SPEED = Rule(
     extent=extent,
     side_evidence=right_hand_evidence,
     reach=SPACING + 3 * SMOOTHING,
+    possible=is_on_foot,
+    slow_below=SLOW_MOTION,
 )

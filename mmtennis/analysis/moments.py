@@ -1,0 +1,160 @@
+"""Find events with a model that scores every moment of a recording."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mmtennis.analysis.finder import SideTally, rule_of
+from mmtennis.analysis.subject import SLOW_PACE, Subject
+from mmtennis.motion.moments import STEP
+from mmtennis.motion.take import RATE, Take, resample
+from mmtennis.runtime.predictor import Predictor
+from mmtennis.sports import Event
+from mmtennis.sports.events import split_style
+
+LIKELY, LIKELY_SLOWED = 0.35, 0.6
+"""The probability of a peak that makes an event, and that which slow motion needs."""
+SPACING = 0.4
+"""Seconds on either side in which a peak must be the likeliest."""
+POOLED, SNAP = 0.14, 0.14
+"""Seconds around a peak: whose answers are averaged, and in which it moves to the curve's top."""
+SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5
+"""Seconds: of a recording that can hold a slowed event, and on either side of such an event."""
+DOUBT = 0.02
+"""Added to each side's probability, so that no single event outvotes several others."""
+SURE = np.log(4)
+"""The evidence, in log odds, from which a side is named."""
+
+
+@dataclass(frozen=True, eq=False)
+class Peak:
+    """A likely moment, with the probabilities ``joint`` (2, K) of its side and class."""
+
+    start: float
+    frame: float
+    end: float
+    likelihood: float
+    joint: np.ndarray
+    slowed: bool = False
+
+
+def _maxima(values: np.ndarray, reach: int) -> np.ndarray:
+    from scipy.ndimage import maximum_filter1d  # slow to import, and readers do not need it
+
+    return maximum_filter1d(values, 2 * reach + 1)
+
+
+def _scan(model: Predictor, take: Take, curve: np.ndarray, least: float) -> list[Peak]:
+    """The peaks that are at ``least`` so likely, and the likeliest one in any case."""
+    logits, joint = model.score_moments(take)
+    logits = np.where(take.tracked[::STEP], logits, -30)
+    likelihood, per_second = 1 / (1 + np.exp(-logits)), RATE / STEP
+    is_top = logits == _maxima(logits, round(SPACING * per_second))
+    steps = np.flatnonzero(is_top & (likelihood >= min(least, likelihood.max())))
+    steps = steps[np.diff(steps, prepend=-2) > 1]  # the first of equally likely moments
+    rule, peaks = rule_of(model), []
+    pooled, snap = round(POOLED * per_second), round(SNAP * RATE)
+    for step in steps.tolist():
+        near = slice(max(step - pooled, 0), step + pooled + 1)
+        mean = np.tensordot(likelihood[near] / likelihood[near].sum(), joint[near], 1)
+        first = max(STEP * step - snap, 0)
+        frame = first + int(curve[first : STEP * step + STEP + snap].argmax())
+        start, end = rule.extent(curve, frame)
+        scores = model.probabilities(mean.reshape(1, -1)).reshape(mean.shape)
+        peaks.append(Peak(start, frame, end, float(likelihood[step]), scores))
+    return peaks
+
+
+def _sped_up(take: Take) -> Take:
+    points = resample(take.points, SLOW_PACE * RATE)
+    frames = np.minimum(np.arange(len(points)) * SLOW_PACE, len(take.points) - 1)
+    flags = {key: getattr(take, key)[frames] for key in ("confidence", "tracked", "cuts")}
+    return replace(take, points=points, **flags)
+
+
+class Moments:
+    """The model's own peaks. Slow stretches are searched again, sped up, with ``slow_motion``."""
+
+    spacing = SPACING
+
+    def __init__(self, subject: Subject, *, slow_motion: bool) -> None:
+        self.subject, self.model, self.sport = subject, subject.model, subject.sport
+        self.rule, layout, take = rule_of(self.model), self.model.clip.layout, subject.take
+        self.wait = (self.model.clip.window or (0, 0))[1]
+        self.is_event = np.array(self.model.info.labels) != self.sport.background
+        self.curve = self.rule.curve(take, layout)
+        found = _scan(self.model, take, self.curve, LIKELY)
+        self.likeliest = max(found, key=lambda peak: peak.likelihood)
+        found = self._events_among(found, LIKELY)
+        if slow_motion and len(self.curve) >= SHORTEST_SLOWED * RATE:
+            found = self._with_slowed(found)
+        self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}
+        self.peaks = np.array(list(self.found), float)
+        if self.rule.possible and found:
+            self.peaks = self.peaks[self.rule.possible(take, layout, self.peaks)]
+
+    def _events_among(self, peaks: list[Peak], least: float) -> list[Peak]:
+        return [p for p in peaks if p.likelihood >= least and p.joint[:, self.is_event].sum() > 0.5]
+
+    def _with_slowed(self, found: list[Peak]) -> list[Peak]:
+        """Where a stretch is slow, a sped-up peak replaces the plain ones that are no likelier."""
+        reach = round(SLOWED_REACH * RATE)
+        if not (slow := _maxima(self.curve, reach) < self.rule.slow_below).any():
+            return found
+        take = _sped_up(self.subject.take)
+        faster = _scan(self.model, take, self.rule.curve(take, self.model.clip.layout), LIKELY)
+        for peak in self._events_among(faster, LIKELY_SLOWED):
+            start, frame, end = (SLOW_PACE * at for at in (peak.start, peak.frame, peak.end))
+            rivals = [other for other in found if abs(other.frame - frame) <= reach]
+            is_best = all(r.slowed or r.likelihood < peak.likelihood + 0.1 for r in rivals)
+            if is_best and slow[min(int(frame), len(slow) - 1)]:
+                found = [other for other in found if other.slowed or other not in rivals]
+                found.append(replace(peak, start=start, frame=frame, end=end, slowed=True))
+        return found
+
+    def repeats(self) -> list[Peak]:
+        """The events of a recording that is said to hold some, or else its likeliest moment."""
+        return [self.found[frame] for frame in self.peaks.tolist()] or [self.likeliest]
+
+    def scores_at(self, frame: float) -> np.ndarray:
+        """The probability of each label at any frame, shaped (1, labels)."""
+        _, joint = self.model.score_moments(self.subject.take)
+        logits = joint[min(int(frame / STEP), len(joint) - 1)].reshape(1, -1)
+        return self.model.probabilities(logits).reshape(1, 2, -1).sum(1) @ self.model.class_labels
+
+    def events(self, peaks: np.ndarray, tally: SideTally) -> tuple[list[Event], str | None]:
+        found = [self.found[frame] for frame in peaks.tolist()]
+        scores, side = self.name(found, tally)
+        return [self._event(peak, row) for peak, row in zip(found, scores, strict=True)], side
+
+    def name(self, found: list[Peak], tally: SideTally) -> tuple[np.ndarray, str | None]:
+        """Each peak's probabilities (N, K), given all that is known of the side, and that side."""
+        joint = np.array([peak.joint for peak in found]).reshape(-1, 2, len(self.is_event))
+        sides = joint[..., self.is_event].sum(2)
+        sides = sides / (sides.sum(1, keepdims=True) + 1e-12) + DOUBT
+        telling = self.subject.shows_both_sides(np.array([peak.frame for peak in found]))
+        evidence = np.log(sides[:, 0] / sides[:, 1])
+        tally.evidence += float(evidence[telling].sum())
+        usual, other = self.sport.sides
+        odds = np.clip(tally.evidence or evidence.sum(), -20, 20)
+        belief = float(tally.given == usual) if tally.given else 1 / (1 + np.exp(-odds))
+        # Each peak's own view of the side gives way to the one pooled over the player's events.
+        scores = (joint / sides[..., None] * np.array([[belief], [1 - belief]])).sum(1)
+        side = (usual if odds > 0 else other) if abs(tally.evidence) >= SURE else None
+        return scores / scores.sum(1, keepdims=True), tally.given or side
+
+    def _event(self, peak: Peak, classes: np.ndarray) -> Event:
+        scores = (classes * self.is_event) @ self.model.class_labels
+        best = int(scores.argmax())
+        kind = self.model.info.labels[int((classes * self.model.class_labels[:, best]).argmax())]
+        offset, last = self.subject.offset, len(self.curve) - 1
+        return Event(
+            *(offset + min(frame, last) / RATE for frame in (peak.start, peak.frame, peak.end)),
+            label=self.model.labels[best],
+            confidence=float(scores[best]),
+            scores=dict(
+                zip(self.model.labels, (classes @ self.model.class_labels).tolist(), strict=True)
+            ),
+            style=split_style(kind)[1],
+            slowed=peak.slowed,
+        )

@@ -1,0 +1,80 @@
+"""Explain a model that mixes all joints at once, by hiding each joint for a moment in turn.
+
+Such a model has no map by joint for Grad-CAM to weigh. It has learned with joints missing, so a
+hidden joint is no input that it has never seen.
+"""
+
+import numpy as np
+
+from mmtennis.analysis.finder import SideTally
+from mmtennis.analysis.moments import Moments
+from mmtennis.analysis.replay import make_replay
+from mmtennis.analysis.results import Explanation
+from mmtennis.analysis.subject import Subject
+from mmtennis.motion.take import RATE
+from mmtennis.runtime.predictor import Predictor
+
+HIDDEN, HOP = 12, 4
+"""Frames for which a joint is hidden, and from one such stretch to the next."""
+
+
+def _log_odds(model: Predictor, clips: np.ndarray, label: int, frame: float | None) -> np.ndarray:
+    """How much each clip is of ``label``: at ``frame``, where it should peak too, or as a whole."""
+    logits, maps = model.runtime.run(clips)
+    peak = 0
+    if frame is not None:
+        moment = maps[:, :, int(frame * maps.shape[2] / clips.shape[1]), 0]
+        peak, logits = moment[:, 0], np.logaddexp(*np.split(moment[:, 1:], 2, axis=1))
+    chosen = model.class_labels[:, label]
+    if model.labels[label] == model.task.sport.background:
+        peak = -peak
+    ours, others = (np.logaddexp.reduce(logits[:, mask], axis=1) for mask in (chosen, ~chosen))
+    return peak + ours - np.nan_to_num(others, neginf=0)
+
+
+def _importance(model: Predictor, clip: np.ndarray, label: int) -> np.ndarray:
+    """By stretch and joint, how far the answer for ``clip`` (T, V, 4) falls without it."""
+    frames, joints, _ = clip.shape
+    anchor = model.clip.window[0] * RATE if model.task.learned and model.clip.window else None
+    drops = []
+    for centre in range(0, frames, HOP):
+        clips = np.repeat(clip[None], joints + 1, axis=0)  # the last one stays whole
+        for joint in range(joints):
+            clips[joint, max(centre - HIDDEN // 2, 0) : centre + HIDDEN // 2, joint] = 0
+        odds = _log_odds(model, clips, label, anchor)
+        drops.append(odds[-1] - odds[:-1])
+    importance = np.array(drops)
+    importance[:, model.clip.layout.root] = (
+        0  # it is always the origin, and lost only with the body
+    )
+    return importance
+
+
+def explain_by_hiding(
+    subject: Subject, at: float | None, label: str | None, side: str | None
+) -> Explanation:
+    model, take = subject.model, subject.take
+    subject.sport.check_side(side)
+    if model.task.learned:
+        moments = Moments(subject, slow_motion=False)
+        found = moments.repeats()
+        anchors = np.array([peak.frame for peak in found], float)
+        scores = moments.name(found, SideTally(side))[0] @ model.class_labels
+        if at is not None:
+            near = np.abs(anchors - at * RATE) <= moments.spacing * RATE / 2
+            anchors = anchors[near] if near.any() else np.array([at * RATE])
+            scores = scores[near] if near.any() else moments.scores_at(at * RATE)
+    else:
+        anchors = model.task.anchors(take, model.clip)
+        scores, _ = model.predict(model.clip.cut(take, anchors, False))
+    target = int(scores.mean(0).argmax()) if label is None else model.labels.index(label)
+    best = int(scores[:, target].argmax())
+    clip = model.clip.cut(take, anchors[[best]], False)[0]
+    importance = _importance(model, clip, target)
+    return Explanation(
+        model.labels[target],
+        dict(zip(model.labels, scores[best].tolist(), strict=True)),
+        make_replay(model.clip, take, anchors[best], importance, mirrored=False),
+        topology={},
+        frame_weights={},
+    )
