@@ -149,7 +149,9 @@ class Moments:
         kind = self.model.info.labels[int((classes * self.model.class_labels[:, best]).argmax())]
         offset, last = self.subject.offset, len(self.curve) - 1
         return Event(
-            *(offset + min(frame, last) / RATE for frame in (peak.start, peak.frame, peak.end)),
+            start=offset + peak.start / RATE,
+            peak=offset + min(peak.frame, last) / RATE,
+            end=offset + min(peak.end, last) / RATE,
             label=self.model.labels[best],
             confidence=float(scores[best]),
             scores=dict(

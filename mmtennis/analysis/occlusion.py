@@ -21,7 +21,7 @@ HIDDEN, HOP = 12, 4
 def _log_odds(model: Predictor, clips: np.ndarray, label: int, frame: float | None) -> np.ndarray:
     """How much each clip is of ``label``: at ``frame``, where it should peak too, or as a whole."""
     logits, maps = model.runtime.run(clips)
-    peak = 0
+    peak = np.zeros(len(clips))
     if frame is not None:
         moment = maps[:, :, int(frame * maps.shape[2] / clips.shape[1]), 0]
         peak, logits = moment[:, 0], np.logaddexp(*np.split(moment[:, 1:], 2, axis=1))

@@ -131,4 +131,4 @@ class MoveNetDataset(RecordingDataset):
 
     def read(self, recording: Recording) -> Motion:
         motion = super().read(recording)  # x and y are shares of a wide frame
-        return replace(motion, keypoints=motion.keypoints * np.float32([self.ASPECT, 1]))
+        return replace(motion, keypoints=motion.keypoints * np.array([self.ASPECT, 1]))
