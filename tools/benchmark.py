@@ -9,7 +9,17 @@ import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-PARTS = ("networks", "tetam", "pipeline", "epoch", "files", "analyze", "commands", "startup")
+PARTS = (
+    "networks",
+    "tetam",
+    "pipeline",
+    "epoch",
+    "files",
+    "analyze",
+    "measures",
+    "commands",
+    "startup",
+)
 
 
 def main() -> None:
@@ -32,6 +42,7 @@ def main() -> None:
         epoch=training.epoch,
         files=files.reading,
         analyze=files.analyzing,
+        measures=files.measuring,
         commands=commands.commands,
         startup=files.startup,
     )

@@ -6,15 +6,15 @@ import numpy as np
 
 _TOO_ROUGH = "its error is about as large as the differences between players."
 REASONS = {
-    "flat": f"One camera's picture has no depth, so it cannot be seen or {_TOO_ROUGH}",
+    "flat": f"One camera does not measure depth, so it cannot be seen or {_TOO_ROUGH}",
     "estimated": f"The joints come from a depth camera or a pose estimator, so {_TOO_ROUGH}",
     "rate": f"The frame rate is so low that {_TOO_ROUGH}",
     "slowed": "It is in slow motion, by a factor that is not known. Give the true --fps.",
     "inapplicable": "It does not apply to this type.",
     "absent": "The recording does not track the point that it needs, such as the racket.",
     "units": "The recording's unit of length is not known. Give it with --units.",
-    "side": "The racket hand, or which way round the athlete is, is not known. Give it.",
-    "lost": "A joint that it needs was not tracked then, or the recording cuts the movement off.",
+    "side": "Which hand plays, or which way the athlete turns, is not known.",
+    "lost": "A joint that it needs was lost or jumped about, or the recording cuts the swing off.",
     "unclear": "The movement has no clear peak near that moment.",
     "implausible": "The tracking gave a value that no person reaches.",
 }

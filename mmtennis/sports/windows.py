@@ -9,7 +9,10 @@ from math import ceil
 import numpy as np
 
 from mmtennis.motion import Motion
-from mmtennis.motion.take import smooth, turn_upright
+from mmtennis.motion.anatomy import quantile
+from mmtennis.motion.filters import smooth
+from mmtennis.motion.gaps import bridge, long_runs
+from mmtennis.motion.take import turn_upright
 
 HIGHEST_RATE = 250
 """Frames per second. Of a faster recording, only every so many frames are read."""
@@ -57,11 +60,16 @@ class Windows:
         return (self.joint(f"left_{part}") + self.joint(f"right_{part}")) / 2
 
     def smooth(self, values: np.ndarray, seconds: float) -> np.ndarray:
-        """A Gaussian filter over ``values`` (N, W, ...), which bridges short gaps."""
-        lost = np.isnan(values)
-        if lost.any():
-            values = _bridge(values, lost, LONGEST_BRIDGED_GAP * self.rate)
-        return smooth(values.swapaxes(0, 1), seconds * self.rate).swapaxes(0, 1)
+        """A Gaussian filter over ``values`` (N, W, ...), which bridges only short gaps."""
+        filled, gaps = values.copy(), []
+        for row in np.flatnonzero(np.isnan(values.reshape(len(values), -1)).any(1)):
+            lost = np.isnan(values[row].reshape(len(self.times), -1)[:, 0])
+            filled[row] = bridge(values[row], ~lost)
+            gaps.append((row, long_runs(lost, LONGEST_BRIDGED_GAP * self.rate + 1)))
+        smoothed = smooth(filled.swapaxes(0, 1), seconds * self.rate).swapaxes(0, 1)
+        for gap in gaps:
+            smoothed[gap] = np.nan
+        return smoothed
 
     def rate_of(self, values: np.ndarray, seconds: float) -> np.ndarray:
         """The change per second of ``values`` (N, W, ...), after smoothing."""
@@ -118,24 +126,6 @@ class Windows:
         return np.where(stops.any(1), times[frame] - direction * overshoot / self.rate, np.nan)
 
 
-def _bridge(values: np.ndarray, lost: np.ndarray, longest: float) -> np.ndarray:
-    """Fill runs of up to ``longest`` ``lost`` frames along the second axis, linearly."""
-    count = values.shape[1]
-    frames = np.arange(count).reshape(count, *[1] * (values.ndim - 2))
-    previous = np.maximum.accumulate(np.where(lost, 0, frames), axis=1)
-    following = np.minimum.accumulate(np.where(lost, count - 1, frames)[:, ::-1], axis=1)[:, ::-1]
-    first, second = (np.take_along_axis(values, ends, 1) for ends in (previous, following))
-    span = np.maximum(following - previous, 1)
-    return np.where(
-        span - 1 <= longest, first + (second - first) * (frames - previous) / span, np.nan
-    )
-
-
-def length(vectors: np.ndarray) -> np.ndarray:
-    """The norm along the last axis. ``np.linalg.norm`` is slow over so short an axis."""
-    return np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
-
-
 def nonzero(divisor: np.ndarray) -> np.ndarray:
     """A length or a sum to divide by: NaN where it is 0."""
     return np.where(divisor > 0, divisor, np.nan)
@@ -143,6 +133,4 @@ def nonzero(divisor: np.ndarray) -> np.ndarray:
 
 def median(curve: np.ndarray, where: np.ndarray) -> np.ndarray:
     """The median of each row's known values at ``where``."""
-    ordered = np.sort(np.where(where, curve, np.nan), axis=1)  # NaN sorts last
-    known = (~np.isnan(ordered)).sum(1)
-    return ordered[np.arange(len(ordered)), known // 2 % ordered.shape[1]]
+    return quantile(np.where(where, curve, np.nan).T, 0.5)

@@ -178,6 +178,12 @@ def test_hand_heading_unit_and_up_axis_change_nothing(stroke, heading, units, up
     assert now.phases == {key: approx(span, abs=0.002) for key, span in before.phases.items()}
 
 
+def test_a_relabelled_stroke_is_measured_afresh():
+    smash = measured(serve(), "smash")
+    (again,) = TENNIS.measure([replace(smash, label="serve")], serve(), 0, "right")
+    assert again == measured(serve(), "serve") != smash
+
+
 def test_a_stroke_measures_the_same_among_many_and_in_a_stream():
     motion, repeats = forehand(), 130
     long = replace(motion, keypoints=np.tile(motion.keypoints, (repeats, 1, 1)))

@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from puppet import PEAK, forehand, measured, serve
 from pytest import approx
+from support import ROOT
 
 from mmtennis import load_model, load_motion
+from mmtennis.simulation import simulate_rally, write_c3d
 from mmtennis.sports.measures import REASONS
 from mmtennis.sports.tennis import TENNIS
 from mmtennis.sports.tennis.labels import STROKES
@@ -92,6 +94,14 @@ def test_a_lost_joint_empties_only_what_needs_it(joints, start, end, lost):
         assert stroke.measures[key] == approx(whole.measures[key], rel=0.01, abs=0.002), key
 
 
+@pytest.mark.parametrize("view", [lambda motion: motion, filmed])
+def test_a_player_who_is_lost_after_the_swing_keeps_its_contact(view):
+    motion = serve()
+    stroke = measured(view(losing(motion, *motion.joint_names, start=PEAK + 0.14)), "serve")
+    assert stroke.contact == approx(PEAK, abs=0.01)
+    assert "forward_swing" in stroke.phases and "follow_through" not in stroke.phases
+
+
 def test_what_the_recording_cuts_off_is_not_guessed():
     motion = forehand()
     stroke = measured(replace(motion, keypoints=motion.keypoints[235:266]), peak=PEAK - 2.35)
@@ -114,7 +124,7 @@ def test_each_kind_of_input_is_recognised():
     assert conditions(slow) == conditions(replace(slow, confidence=scores)) == ["30 Hz"]
     assert conditions(forehand(fps=15)) == ["15 Hz"]
     assert conditions(noisy(slow)) == ["depth camera", "30 Hz"]
-    assert conditions(noisy(slow, confidence=scores)) == ["3D from video", "30 Hz"]
+    assert conditions(noisy(slow, confidence=scores)) == ["2D", "30 Hz"]
     assert conditions(filmed(forehand(fps=60))) == ["2D"]
 
 
@@ -156,6 +166,13 @@ def test_any_input_gives_a_value_or_a_reason(seed, dims, fps):
     assert TENNIS.curve(motion, hand).values.shape == (len(points),)
 
 
+def test_analyze_measures_a_tracked_racket(tmp_path):
+    write_c3d(tmp_path / "rally.c3d", simulate_rally(["forehand", "serve"])[0])
+    strokes = load_model().analyze(load_motion(tmp_path / "rally.c3d"), hand="right").strokes
+    assert len(strokes) == 2
+    assert all(1.3 < s.measures["racket_speed"] / s.wrist_speed < 4 for s in strokes)
+
+
 @pytest.mark.parametrize(("take", "label"), [("Servicio", "serve"), ("Reves", "backhand")])
 def test_a_real_player_lies_in_the_shipped_ranges(real, take, label):
     motion = load_motion(next(real("tennis_mocap").rglob(f"astrejos_{take}.bvh")))
@@ -180,3 +197,13 @@ def test_the_reference_is_credited_and_covers_every_stroke():
         ranges = reference.ranges[label]
         assert set(KEYS) - set(ranges) <= {"racket_speed", "toss_time", "finish_level"}
         assert all(r.low < r.typical < r.high and r.athletes >= 10 for r in ranges.values())
+
+
+def test_the_docs_use_the_same_words():
+    page = (ROOT / "docs/technique.md").read_text(encoding="utf-8")
+    for m in TENNIS.measures:
+        assert f"| `{m.key}` | {m.title} | {m.unit} | {m.sentence} |" in page
+    for phase in TENNIS.phases:
+        assert f"| `{phase.key}` | {phase.sentence} |" in page
+    for key, sentence in REASONS.items():
+        assert f"| `{key}` | {sentence} |" in page

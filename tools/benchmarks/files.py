@@ -12,7 +12,7 @@ import numpy as np
 import pybvh
 
 from benchmarks.measure import Setup, process, seconds, versus
-from mmtennis import Motion, load_motion
+from mmtennis import Motion, load_model, load_motion
 from mmtennis.io import save_motion
 from mmtennis.io.thetis import JOINTS as THETIS_JOINTS
 from mmtennis.motion.retarget import retarget
@@ -118,6 +118,17 @@ def analyzing(setup: Setup) -> str:
         page = (out / f"{path.stem}.html").stat().st_size / 2**20
         rows.append([f"{duration} s", len(strokes), f"{elapsed:.1f}", f"{peak:.0f}", f"{page:.1f}"])
     return table(["Recording", "Strokes", "Seconds", "Peak MB", "Page MB"], rows)
+
+
+def measuring(setup: Setup) -> str:
+    """Contact, phases and measures at 100 Hz: milliseconds"""
+    model, rows = load_model(), []
+    for duration in (30,) if setup.quick else (30, 3600):
+        analysis = model.analyze(_rally(duration), hand="right")
+        events = analysis.events
+        measure = partial(analysis.sport.measure, events, analysis.players[0].motion, 0, "right")
+        rows.append([f"{duration} s", len(events), f"{1e3 * seconds(measure, 0.3):.0f}"])
+    return table(["Recording", "Strokes", "Milliseconds"], rows)
 
 
 def startup(setup: Setup) -> str:

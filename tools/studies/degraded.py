@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
+from scipy.special import ndtri
 
 from mmtennis import Motion
-from mmtennis.motion.take import interpolate, smooth
+from mmtennis.motion.filters import interpolate, smooth
 
 DRIFT_SECONDS = 0.07
 """An estimator's mistakes last a few frames."""
 KINECT = (0.004, 0.01)
 VIDEO = (0.008, 0.02)
 """Metres of frame-to-frame jitter and of drift, along each axis, for a joint of the trunk."""
-VIDEO_DEPTH = 0.05
-"""Metres of drift along the line of sight."""
+SWAPS = 0.03
+"""The share of a video's frames in which the arms trade sides."""
 ARMS = 1.5
 """Elbows and wrists are so many times worse."""
 HIDDEN = 0.06
@@ -56,20 +57,15 @@ def depth_camera(motion: Motion, rng: np.random.Generator) -> Motion:
     return _seen(motion, rng, tilt=5, noise=KINECT)
 
 
-def video_3d(motion: Motion, rng: np.random.Generator) -> Motion:
-    """As MediaPipe's world landmarks: in the camera's axes, and centred on the hips."""
-    seen = _seen(motion, rng, tilt=20, noise=VIDEO)
-    points = seen.keypoints + VIDEO_DEPTH * _drift(rng, seen) * [0, 0, 1]
-    hips = [motion.joint_names.index(f"{side}_hip") for side in ("left", "right")]
-    points -= points[:, hips].mean(1, keepdims=True)
-    return replace(seen, keypoints=points, confidence=np.ones(points.shape[:2]))
-
-
 def video_2d(motion: Motion, rng: np.random.Generator) -> Motion:
     """Pixels of a camera 4 to 12 m away."""
     seen = _seen(motion, rng, tilt=20, noise=VIDEO)
     depth = rng.uniform(4, 12) - seen.keypoints[..., 2:]
     pixels = 1000 + 1000 * seen.keypoints[..., :2] * [1, -1] / depth
+    swapped = _drift(rng, seen)[:, 0, 0] < ndtri(SWAPS)
+    for part in ("shoulder", "elbow", "wrist"):
+        pair = [seen.joint_names.index(f"{side}_{part}") for side in ("left", "right")]
+        pixels[np.ix_(swapped, pair)] = pixels[np.ix_(swapped, pair[::-1])]
     return replace(seen, keypoints=pixels, units=None, up="-y")
 
 
@@ -77,6 +73,5 @@ DEGRADE: dict[str, Callable[[Motion, np.random.Generator], Motion]] = {
     "30 Hz": lambda motion, _: at_rate(motion, 30),
     "15 Hz": lambda motion, _: at_rate(motion, 15),
     "depth camera": depth_camera,
-    "3D from video": video_3d,
     "2D": video_2d,
 }

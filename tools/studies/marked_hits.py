@@ -2,26 +2,31 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mmtennis import Motion, load_motion
-from mmtennis.motion.retarget import retarget
+from mmtennis.motion.check import check_body
+from mmtennis.motion.clean import clean
 from mmtennis.motion.take import RATE, prepare
 from mmtennis.skeletons import LAYOUTS
 from mmtennis.sports.tennis.stroke import raw_measures
+from mmtennis.sports.tennis.support import wobble
 from mmtennis.sports.tennis.swings import find_swings, swing_speed
 from mmtennis.utils.markdown import table
 
 LAYOUT = LAYOUTS["body14"]
+NEAR, MOVED = 0.5, 0.2
+"""Seconds from a mark: within which a peak belongs to it, and by which a finder may be off."""
+TIMES = ("The wrists' peak", "Contact from that peak", "Contact from near the mark")
+
 Marked = Iterator[tuple[Motion, np.ndarray, list[str]]]
 
 
 def cleaned(motion: Motion) -> Motion:
     """As ``analyze`` hands a recording to the measures."""
-    return replace(retarget(motion, LAYOUT), up=prepare(motion, LAYOUT).up)
+    return clean(check_body(motion, refuse=False), LAYOUT).motion
 
 
 def movenet(folder: Path) -> Marked:
@@ -31,48 +36,46 @@ def movenet(folder: Path) -> Marked:
             yield load_motion(path, fps=30), np.array([0.5]), [label]
 
 
-def pickleball(folder: Path, poses: Path) -> Marked:
-    """``folder`` holds ``N.csv``, and ``poses`` the near player of ``N.mp4`` as ``N.npz``."""
-    for path in sorted(folder.glob("*.csv")):
-        motion = load_motion(poses / f"{path.stem}.npz", person=0)
-        with path.open(encoding="utf-8") as file:
+def pickleball(folder: Path, dims: int) -> Marked:
+    """Each ``N.mp4``'s main player, with the hits in ``N.csv``."""
+    for path in sorted(folder.glob("*.mp4")):
+        motion = load_motion(path, dims=dims)
+        with path.with_suffix(".csv").open(encoding="utf-8") as file:
             rows = list(csv.DictReader(file))
-        yield (
-            motion,
-            np.array([int(r["FrameId"]) for r in rows]) / motion.fps,
-            [r["Shot"] for r in rows],
-        )
+        frames = np.array([int(row["FrameId"]) for row in rows])
+        yield motion, frames / motion.fps, [row["Shot"] for row in rows]
+
+
+def _times(
+    motion: Motion, marks: np.ndarray, labels: list[str], rng: np.random.Generator
+) -> np.ndarray:
+    """A row for each of ``TIMES``, with NaN where it was not found. The hand is not given."""
+
+    def contact(peaks: np.ndarray) -> np.ndarray:
+        timing, _ = raw_measures(motion, np.nan_to_num(peaks), labels, None)
+        return np.where(np.isnan(peaks), np.nan, timing.windows.anchors + timing.contact)
+
+    curve = swing_speed(prepare(motion, LAYOUT, refuse=False), LAYOUT)
+    swings = np.append(find_swings(curve) / RATE, np.inf)
+    peaks = swings[np.abs(swings - marks[:, None]).argmin(1)]
+    peaks[np.abs(peaks - marks) > NEAR] = np.nan
+    moved = marks + rng.uniform(-MOVED, MOVED, len(marks))
+    return np.array([peaks, contact(peaks), contact(moved)])
 
 
 def contact_errors(sets: dict[str, Marked]) -> str:
-    """No model is used, since the default ones have been trained on some of these marks."""
+    """No model is used, so none can have been trained on these marks."""
     rows, rng = [], np.random.default_rng(0)
     for name, recordings in sets.items():
-        errors = []
-        for motion, marks, labels in recordings:
-            motion = cleaned(motion)
-            swings = find_swings(swing_speed(prepare(motion, LAYOUT), LAYOUT)) / RATE
-            swings = np.append(swings, np.inf)
-            peaks = swings[np.abs(swings - marks[:, None]).argmin(1)]
-            has_peak = np.abs(peaks - marks) <= 0.5
-            times = [np.where(has_peak, peaks, np.nan)]
-            for start in (
-                np.where(has_peak, peaks, marks),
-                marks + rng.uniform(-0.2, 0.2, len(marks)),
-            ):
-                timing, _ = raw_measures(motion, start, labels, None)
-                times.append(timing.windows.anchors + timing.contact)
-            times[1][~has_peak] = np.nan
-            errors.append(np.array(times) - marks)
-        kinds = (
-            "The wrists' peak",
-            "Contact, from that peak",
-            "Contact, from 0.2 s around the mark",
-        )
-        for kind, error in zip(kinds, np.concatenate(errors, axis=1), strict=True):
+        errors, wobbles = [], []
+        for recording, marks, labels in recordings:
+            motion = cleaned(recording)
+            errors.append(_times(motion, marks, labels, rng) - marks)
+            wobbles.append(wobble(motion))
+        print(f"{name}: limbs wobble by {np.median(wobbles):.3f}")
+        for kind, error in zip(TIMES, np.concatenate(errors, axis=1), strict=True):
             found = error[~np.isnan(error)]
             figures = [np.median(found), *np.percentile(np.abs(found), [50, 90])]
-            rows.append(
-                [name, kind, f"{len(found)} of {len(error)}", *(f"{x:.3f}" for x in figures)]
-            )
+            count = f"{len(found)} of {len(error)}"
+            rows.append([name, kind, count, *(f"{figure:.2f}" for figure in figures)])
     return table(["Data", "Time", "Hits", "Late by (s)", "Median error", "9 in 10 within"], rows)

@@ -116,6 +116,14 @@ def show(measure: Measure, *values: float, joint: str = " / ") -> str:
     return joint.join(f"{value:.{measure.decimals}f}" for value in values)
 
 
+def peak_against_contact(series: list[Series]) -> str:
+    rows = []
+    for label in STROKES:
+        apart = known([one.peaks - one.values["contact"] for one in series if one.label == label])
+        rows.append([label, len(apart), show(CONTACT, *np.percentile(apart, [5, 50, 95]))])
+    return table(["Stroke", "Strokes", "Peak after contact: 5th / 50th / 95th percentile"], rows)
+
+
 def repeatability(series: list[Series]) -> str:
     rows = []
     for measure in STUDIED:
@@ -233,7 +241,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--write", action="store_true", help="replace reference.json")
     parser.add_argument("--movenet", type=Path, help="holds <video>/shots/*.csv")
-    parser.add_argument("--pickleball", type=Path, nargs=2, metavar=("MARKS", "POSES"))
+    parser.add_argument("--pickleball", type=Path, help="holds N.mp4 and N.csv")
     arguments = parser.parse_args()
 
     from mmtennis.datasets import TennisMoCapDataset
@@ -243,7 +251,7 @@ def main() -> None:
     takes = [r for r in data.recordings if f"{data.NAME}/{r.name}" in used]
     series = read_series((take.path, take.player, take.labels[0]) for take in takes)
     print(f"{sum(len(one.peaks) for one in series)} strokes in {len(series)} takes\n")
-    print(repeatability(series))
+    print(peak_against_contact(series), repeatability(series), sep="\n")
     errors = errors_by_input(series)
     shares = relative(series, errors)
     print("", error_table(errors, shares), sep="\n")
@@ -257,7 +265,8 @@ def main() -> None:
     if arguments.movenet:
         marked["MoveNet"] = marked_hits.movenet(arguments.movenet)
     if arguments.pickleball:
-        marked["Pickleball"] = marked_hits.pickleball(*arguments.pickleball)
+        marked["Pickleball"] = marked_hits.pickleball(arguments.pickleball, dims=2)
+        marked["Pickleball, 3D estimate"] = marked_hits.pickleball(arguments.pickleball, dims=3)
     if marked:
         print(marked_hits.contact_errors(marked))
 

@@ -5,10 +5,11 @@ Lengths are in the recording's unit and angles in degrees. A value is NaN if its
 
 import numpy as np
 
+from mmtennis.motion.anatomy import length
 from mmtennis.skeletons.layouts import SIDES
 from mmtennis.sports.tennis.measures import SEQUENCE
 from mmtennis.sports.tennis.timing import Timing
-from mmtennis.sports.windows import Windows, length, median, nonzero
+from mmtennis.sports.windows import Windows, median, nonzero
 
 SMOOTHING = 0.025
 """Seconds, before taking an angle's extreme or a rate of change."""

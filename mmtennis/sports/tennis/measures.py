@@ -30,7 +30,6 @@ MEASURES = (
         "m/s",
         "The top speed of the racket's head, where the recording tracks it.",
         decimals=1,
-        limits=(0, 65),
     ),
     Measure(
         "swing_duration",

@@ -3,14 +3,16 @@
 import numpy as np
 
 from mmtennis.motion import Motion
+from mmtennis.motion.anatomy import length
+from mmtennis.motion.filters import smooth
+from mmtennis.motion.gaps import bridge
 from mmtennis.motion.motion import METRES_PER_UNIT
-from mmtennis.motion.physical import SMOOTHING
-from mmtennis.motion.take import smooth
+from mmtennis.motion.physical import FASTEST_WRIST, frame_speeds
 from mmtennis.skeletons.layouts import SIDES
 from mmtennis.sports.measures import Curve
 from mmtennis.sports.tennis.support import unsupported
 from mmtennis.sports.tennis.timing import NOISY_SMOOTHING
-from mmtennis.sports.windows import length, nonzero
+from mmtennis.sports.windows import nonzero
 
 
 def wrist_curve(motion: Motion, hand: str | None) -> Curve:
@@ -21,20 +23,19 @@ def wrist_curve(motion: Motion, hand: str | None) -> Curve:
     """
     joints = dict(zip(motion.joint_names, motion.keypoints.swapaxes(0, 1), strict=True))
 
-    def speed(track: np.ndarray, seconds: float) -> np.ndarray:
-        steps = length(np.diff(smooth(track, seconds * motion.fps), axis=0))
-        return np.append(steps, steps[-1]) * motion.fps
-
     is_given = any("wrist_speed" not in empty for empty in unsupported(motion).values())
     if hand and motion.units and is_given:
-        values = speed(joints[f"{hand}_wrist"], SMOOTHING) * METRES_PER_UNIT[motion.units]
-        return Curve("Wrist speed", "m/s", values)
+        speed = frame_speeds(joints[f"{hand}_wrist"], motion.fps) * METRES_PER_UNIT[motion.units]
+        speed[speed > FASTEST_WRIST] = np.nan
+        return Curve("Wrist speed", "m/s", np.append(speed, speed[-1]))
 
     hips, shoulders = (
         (joints[f"left_{part}"] + joints[f"right_{part}"]) / 2 for part in ("hip", "shoulder")
     )
-    trunk = smooth(length(shoulders - hips), NOISY_SMOOTHING * motion.fps)
-    sides = [hand] if hand else SIDES
-    speeds = [speed(joints[f"{side}_wrist"] - hips, NOISY_SMOOTHING) for side in sides]
-    values = np.max(speeds, axis=0) / nonzero(trunk)
-    return Curve("Arm movement", "trunk lengths/s", values)
+    trunk = nonzero(length(shoulders - hips))
+    trunk = smooth(bridge(trunk, ~np.isnan(trunk)), motion.fps)  # over a second or so
+    wrists = [joints[f"{side}_wrist"] - hips for side in ([hand] if hand else SIDES)]
+    speed = np.max([frame_speeds(wrist, motion.fps) for wrist in wrists], axis=0)
+    lost = np.isnan(speed)
+    speed = np.where(lost, np.nan, smooth(bridge(speed, ~lost), NOISY_SMOOTHING * motion.fps))
+    return Curve("Arm movement", "trunk lengths/s", np.append(speed, speed[-1]) / nonzero(trunk))

@@ -9,7 +9,7 @@ import numpy as np
 
 from mmtennis.motion import Motion
 from mmtennis.motion.motion import METRES_PER_UNIT
-from mmtennis.motion.physical import peak_speed
+from mmtennis.motion.physical import FASTEST_WRIST, peak_speed
 from mmtennis.sports.events import Event
 from mmtennis.sports.measures import Measure
 from mmtennis.sports.tennis.kinematics import kinematics
@@ -18,6 +18,8 @@ from mmtennis.sports.tennis.support import family, unsupported
 from mmtennis.sports.tennis.timing import AFTER, BEFORE, Timing
 from mmtennis.sports.windows import Windows
 
+FASTEST_RACKET = 65.0
+"""Metres per second: nearly that of the ball in the fastest serves."""
 BATCH = 100
 """Strokes measured at once. More are no faster, and take more memory."""
 
@@ -44,12 +46,16 @@ def raw_measures(
     lengths = {m.key: values.pop(m.key) for m in MEASURES if m.unit == "m" and m.key in values}
     if motion.units and motion.dims == 3:
         values |= {key: value * METRES_PER_UNIT[motion.units] for key, value in lengths.items()}
-        for key, joint in (("wrist_speed", f"{hand}_wrist"), ("racket_speed", "racket")):
-            if joint in motion.joint_names:
-                track = motion.keypoints[:, motion.joint_names.index(joint)]
-                speeds = [peak_speed(track, motion.fps, peak, motion.units) for peak in peaks]
-                values[key] = np.where(np.isnan(timing.contact), np.nan, np.array(speeds, float))
+        values["wrist_speed"] = _top_speeds(motion, f"{hand}_wrist", peaks, FASTEST_WRIST)
+        if "racket" in motion.joint_names:
+            values["racket_speed"] = _top_speeds(motion, "racket", peaks, FASTEST_RACKET)
     return timing, values
+
+
+def _top_speeds(motion: Motion, joint: str, peaks: np.ndarray, fastest: float) -> np.ndarray:
+    track = motion.keypoints[:, motion.joint_names.index(joint)]
+    speeds = [peak_speed(track, motion.fps, peak, motion.units, fastest) for peak in peaks]
+    return np.array(speeds, float)  # None becomes NaN
 
 
 def _why_empty(measure: Measure, value: float | None, hand: str | None) -> str | None:

@@ -3,17 +3,16 @@
 import numpy as np
 
 from mmtennis.motion import Motion
+from mmtennis.motion.anatomy import length
 from mmtennis.skeletons.layouts import SIDES
 from mmtennis.sports.tennis.measures import MEASURES
 from mmtennis.sports.tennis.reference import relative_errors
-from mmtennis.sports.windows import length
 
 FAMILIES = ("groundstroke", "volley", "overhead")
 CONDITIONS = {
     "30 Hz": "rate",
     "15 Hz": "rate",
     "depth camera": "estimated",
-    "3D from video": "estimated",
     "2D": "flat",
 }
 """The kinds of input whose errors were measured, each with its key of ``measures.REASONS``."""
@@ -49,7 +48,8 @@ def conditions(motion: Motion) -> list[str]:
     if motion.dims == 2:
         found.append("2D")
     elif (is_scored or motion.fps < MARKER_RATE) and wobble(motion) > RIGID:
-        found.append("3D from video" if is_scored else "depth camera")
+        # A pose estimator's depth is a guess, so such a recording shows what its picture does.
+        found.append("2D" if is_scored else "depth camera")
     if motion.fps < LAB_RATE:
         found.append("30 Hz" if motion.fps >= VIDEO_RATE else "15 Hz")
     return found

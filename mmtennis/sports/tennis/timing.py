@@ -5,14 +5,17 @@ Times are seconds from each stroke's ``peak``, and NaN where they could not be f
 
 import numpy as np
 
+from mmtennis.motion.anatomy import length
 from mmtennis.skeletons.layouts import SIDES
 from mmtennis.sports.tennis.swings import RISING_WEIGHT
-from mmtennis.sports.windows import Windows, length, median, nonzero
+from mmtennis.sports.windows import Windows, median, nonzero
 
 BEFORE, AFTER = 2.2, 1.0
 """Seconds around a peak that hold a whole stroke. A serve's preparation is the longest part."""
 SEARCH, OVERHEAD_SEARCH = 0.3, 0.45
 """Seconds around a peak in which the swing's fastest moment lies, and the top of a serve."""
+SEEN = 0.1
+"""Seconds around the peak and contact in which the racket wrist must have been tracked."""
 SMOOTHING, NOISY_SMOOTHING = 0.04, 0.06
 """Seconds, for one wrist in 3D and for everything else."""
 RACKET_LAG = 0.04
@@ -54,9 +57,12 @@ class Timing:
         self.wrist, self.free_wrist = self._wrists()
         self.speed = length(windows.rate_of(self.wrist, NOISY_SMOOTHING))
 
-        top = windows.top(self._lift(self.wrist), -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
+        # Searches pass over frames that are lost, and what they find is then checked for gaps.
+        top = windows.top(np.nan_to_num(self._lift(self.wrist)), -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
         self.overhead = top > [_overhead_from(label) for label in labels]
-        self.contact = np.where(self.overhead, self._top_of_reach(), self._middle_of_swing())
+        contact = np.where(self.overhead, self._top_of_reach(), self._middle_of_swing())
+        swing = np.minimum(contact, 0) - SEEN, np.maximum(contact, 0) + SEEN
+        self.contact = np.where(np.isnan(windows.top(self.speed, *swing)), np.nan, contact)
 
         start, end = self._slows(backwards=True), self._slows(backwards=False)
         self.is_serve = self.overhead & [label.startswith("serve") for label in labels]
@@ -78,9 +84,14 @@ class Timing:
         """As the hand says. Where it is unknown, the faster wrist times each stroke."""
         if self.hand:
             return np.full(len(self.hips), self.hand == "left")
-        left, right = (self.windows.top(self._speed(f"{s}_wrist"), -SEARCH, SEARCH) for s in SIDES)
+        left, right = (self._top_speed(self._speed(f"{side}_wrist")) for side in SIDES)
         # With one wrist lost, the other need not be the one that swung: go by the lost one.
         return (left > right) | np.isnan(left)
+
+    def _top_speed(self, speed: np.ndarray) -> np.ndarray:
+        """Near the peak, or NaN if the joint is lost at it."""
+        is_lost = np.isnan(self.windows.top(speed, -SEEN, SEEN))
+        return np.where(is_lost, np.nan, self.windows.top(np.nan_to_num(speed), -SEARCH, SEARCH))
 
     def _wrists(self) -> tuple[np.ndarray, np.ndarray]:
         left, right = (self._from_hips(f"{side}_wrist") for side in SIDES)
@@ -98,29 +109,38 @@ class Timing:
     def _top_of_reach(self) -> np.ndarray:
         """When the wrist passes its highest point. Waiting up there, as for a smash, is not it."""
         windows = self.windows
-        height = windows.smooth(self.wrist[..., 1], SMOOTHING) / self.trunk
+        height = np.nan_to_num(windows.smooth(self.wrist[..., 1], SMOOTHING) / self.trunk)
         top = windows.top(height, -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
-        weights = (height - top[:, None] + CREST) * self.speed
+        weights = (height - top[:, None] + CREST) * np.nan_to_num(self.speed)
         moment = windows.time_of_top(weights, -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
         return windows.centre(weights, moment - 0.15, moment + 0.15)
 
     def _middle_of_swing(self) -> np.ndarray:
-        """The centre of the burst of speed, which is steadier than its highest frame."""
+        """Contact for a stroke that is not overhead: about when the swing is fastest."""
         windows = self.windows
         if windows.motion.dims == 3:
             velocity = windows.rate_of(self.wrist, SMOOTHING)
             velocity[..., 1] *= np.where(velocity[..., 1] > 0, RISING_WEIGHT, 1)
-            speed, reach, floor, lag = length(velocity), 0.15, 0.5, RACKET_LAG
-        else:
-            # A picture misses the wrist's travel in depth, and often the wrist: ask both arms.
-            speed, reach, floor, lag = self.speed.copy(), 0.25, 0.3, 0.0
-            free_wrist = length(windows.rate_of(self.free_wrist, NOISY_SMOOTHING))
-            for other in (free_wrist, self._speed("left_elbow"), self._speed("right_elbow")):
-                seen = ~np.isnan(windows.top(other, -SEARCH - reach, SEARCH + reach))
-                speed[seen] += other[seen]
+            fastest = self._burst(length(velocity), reach=0.15, floor=0.5)
+            return np.minimum(fastest + RACKET_LAG, windows.last)
+        # A picture misses the wrist's travel in depth, and often the wrist, so both arms count.
+        # Their burst runs into the follow-through, which makes up for the racket's lag.
+        free_wrist = length(windows.rate_of(self.free_wrist, NOISY_SMOOTHING))
+        elbows = [self._speed(f"{side}_elbow") for side in SIDES]
+        speed = np.nansum([2 * self.speed, free_wrist, *elbows], axis=0)
+        # A soft stroke has no burst that stands out from the noise, and then the peak decides.
+        nearness = np.exp(-0.5 * np.square(windows.times / SEARCH))
+        return self._burst(speed * nearness, reach=0.3, floor=0.25)
+
+    def _burst(self, speed: np.ndarray, *, reach: float, floor: float) -> np.ndarray:
+        """The centre of a burst of ``speed``, which is steadier than its highest frame.
+
+        The burst is what exceeds ``floor`` times the top, within ``reach`` seconds of it.
+        """
+        windows, speed = self.windows, np.nan_to_num(speed)
         moment = windows.time_of_top(speed, -SEARCH, SEARCH)
-        burst = speed - floor * windows.top(speed, -SEARCH, SEARCH)[:, None]
-        return np.minimum(windows.centre(burst, moment - reach, moment + reach) + lag, windows.last)
+        excess = speed - floor * windows.top(speed, -SEARCH, SEARCH)[:, None]
+        return windows.centre(excess, moment - reach, moment + reach)
 
     def _slows(self, *, backwards: bool) -> np.ndarray:
         """When the wrist is slow, before or after its top speed on that side of contact."""
@@ -129,11 +149,10 @@ class Timing:
         def side(seconds: float) -> np.ndarray:
             return np.sort([self.contact, self.contact + direction * seconds], axis=0)
 
-        fastest = windows.time_of_top(self.speed, *side(0.15))
-        top = windows.top(self.speed, self.contact - 0.15, self.contact + 0.15)
-        # Where the recording or the tracking ends, the wrist is not known to have slowed.
-        recorded = windows.smooth(np.where(windows.inside, self.speed, np.nan), SMOOTHING)
-        lowest = -windows.top(np.nan_to_num(-recorded, nan=0), *side(LONGEST_HALF))
+        seen = np.nan_to_num(self.speed)
+        fastest = windows.time_of_top(seen, *side(0.15))
+        top = windows.top(seen, self.contact - 0.15, self.contact + 0.15)
+        lowest = -windows.top(-seen, *side(LONGEST_HALF))
         level = lowest + SLOW * (top - lowest)
         time = windows.falls_to(self.speed, level, fastest, backwards=backwards)
         return self._unless_cut_off(np.where(direction * (time - self.contact) > 0, time, np.nan))
