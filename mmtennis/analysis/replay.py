@@ -43,7 +43,8 @@ def make_replay(
     spec: ClipSpec, take: Take, anchor: float, activation: np.ndarray, *, mirrored: bool
 ) -> Replay:
     """The clip at ``anchor``. A left-hander's map, made on the mirrored clip, is swapped back."""
-    shown = replace(spec, frames=max(spec.frames, FEWEST_FRAMES), confidence=False, follow=False)
+    frames = max(spec.frames, FEWEST_FRAMES)
+    shown = replace(spec, frames=frames, confidence=False, follow=False, stream="joint")
     if mirrored:
         activation = activation[..., spec.layout.mirror]
     anchors = np.array([anchor])

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -42,25 +42,36 @@ def crossval(
     config: options.Config,
     trials: Annotated[int, Option(help="Random 70/15/15 splits of the players.")] = 5,
     folds: Annotated[int | None, Option(help="Folds by player, in place of trials.")] = None,
-    seed: int = 0,
+    seed: Annotated[int, Option(help="Draws the splits.")] = 0,
+    seeds: Annotated[int, Option(help="How often to train on each split.")] = 1,
+    streams: Annotated[
+        str | None, Option(help="Train on each and fuse them: joint,bone or joint=2,bone=2,motion.")
+    ] = None,
     compare: Annotated[str | None, Option(help="A second config for the same splits.")] = None,
     out: Annotated[Path, Option(help="Gets a folder per config.")] = Path("work_dirs/crossval"),
     settings: options.Settings = None,
 ) -> None:
     """Train and test with players held out, several times. Run it again to resume."""
+    from mmtennis.experiments.code import training_digest
     from mmtennis.experiments.configs import load_config
     from mmtennis.experiments.crossval import Protocol, compare_runs, cross_validate
+    from mmtennis.experiments.fusion import cross_validate_streams, parse_streams
     from mmtennis.experiments.summaries import headline
 
-    protocol, names = Protocol(trials, folds, seed), list(filter(None, [config, compare]))
-    configs = [load_config(name, settings or ()) for name in names]
-    suffix = (f"{folds}folds" if folds else "trials") + (f"_seed{seed}" if seed else "")
-    folders = [out / f"{Path(name).stem}_{suffix}" for name in names]
-    if len(set(folders)) < len(folders):
-        folders[1] = out / f"{Path(names[1]).stem}_compared_{suffix}"
-    for cfg, folder in zip(configs, folders, strict=True):
-        typer.echo(headline(cross_validate(cfg, folder, protocol)))
-        typer.echo(f"Wrote {folder / 'summary.md'}\n")
+    protocol, weights = Protocol(trials, folds, seed, seeds), streams and parse_streams(streams)
+    configs: dict[str, Any] = {}
+    for path in filter(None, [config, compare]):
+        name, cfg = Path(path).stem, load_config(path, settings or ())
+        configs[f"{name}_compared" if name in configs else name] = cfg, training_digest(cfg)
+    folders = []
+    for name, (cfg, code) in configs.items():
+        if weights:
+            folder, summary = cross_validate_streams(cfg, out, name, protocol, weights, code)
+        else:
+            folder = out / f"{name}_{protocol.name}"
+            summary = cross_validate(cfg, folder, protocol, code)
+        typer.echo(f"{headline(summary)}\nWrote {folder / 'summary.md'}\n")
+        folders.append(folder)
     if compare:
         typer.echo(compare_runs(*folders))
 

@@ -15,9 +15,13 @@ from mmengine.dataset import BaseDataset
 from mmtennis.datasets.moments import MomentCutter
 from mmtennis.datasets.splits import SUBSETS, Split
 from mmtennis.motion.clips import ClipSpec
+from mmtennis.motion.streams import to_stream
 from mmtennis.motion.take import RATE, interpolate
 from mmtennis.sports import Task
 from mmtennis.utils.errors import InputError
+
+WINDOW_SPREAD = 0.15
+"""Seconds. The smallest shift that our recipes train with."""
 
 
 def data_root(folder: str) -> Path:
@@ -52,9 +56,12 @@ class ClipDataset(BaseDataset):
         shift: In training, move each window by up to this many seconds.
         speed: In training, stretch each window by up to this share.
         moments: For ``clip.follow``, further arguments of :class:`MomentCutter`.
+        windows: In testing, average the scores of this many windows, spread evenly over
+            ``shift`` seconds on either side, or over ``WINDOW_SPREAD`` if that is 0.
     """
 
-    SPORT = "tennis"
+    SPORT: str | None = None
+    """Where it is not known, windows are taken for tennis, and whole recordings for no sport."""
     classes: tuple[str, ...]
     credit = "The publisher's own recordings."
     """What a model's card says about the data."""
@@ -68,6 +75,7 @@ class ClipDataset(BaseDataset):
         shift: float = 0.0,
         speed: float = 0.0,
         moments: Mapping[str, Any] | None = None,
+        windows: int = 1,
         pipeline: Sequence[Any] = (),
         test_mode: bool = False,
         indices: int | Sequence[int] | None = None,
@@ -80,7 +88,13 @@ class ClipDataset(BaseDataset):
         self.subset, self.split = subset, Split.from_dict(split)
         self.spec = ClipSpec.from_dict(clip or {})
         self.task = self.task_from(task, self.spec)
+        if not (isinstance(windows, int) and windows >= 1):
+            raise InputError(f"windows must be a whole number from 1, not {windows!r}.")
+        if windows > 1 and self.spec.follow:
+            raise InputError("With clip.follow a model scores every moment, so takes no windows.")
         self.shift, self.speed, self.moments = shift, speed, dict(moments or {})
+        reach = (shift or WINDOW_SPREAD) * (windows > 1)
+        self.window_delays = np.linspace(-reach, reach, windows)
         super().__init__(
             pipeline=list(pipeline), test_mode=test_mode, indices=indices, serialize_data=False
         )
@@ -95,21 +109,24 @@ class ClipDataset(BaseDataset):
 
     @classmethod
     def task_from(cls, settings: Mapping[str, Any] | None, spec: ClipSpec) -> Task:
-        return Task.from_dict({"sport": cls.SPORT, **(settings or {})}, spec)
+        sport = cls.SPORT or ("tennis" if spec.window else "none")
+        return Task.from_dict({"sport": sport, **(settings or {})}, spec)
 
     def source(self, sample: dict[str, Any]) -> tuple[np.ndarray, float, bool]:
         """A sample's take (T, V, C), its anchor frame, and whether it is to be mirrored."""
         return sample["channels"], sample["anchor"], sample["mirrored"]
 
-    def clips(self, indices: Sequence[int], rng: np.random.Generator) -> np.ndarray:
-        """The clips at ``indices``, through the pipeline: (N, T, V, C)."""
+    def clips(
+        self, indices: Sequence[int], rng: np.random.Generator, delay: float = 0.0
+    ) -> np.ndarray:
+        """The joints at ``indices``, ``delay`` seconds later, after the pipeline: (N, T, V, C)."""
         if self.spec.follow:
             return self._marked_clips(indices, rng)[0]
         takes, anchors, mirrored = zip(
             *(self.source(self.data_list[index]) for index in indices), strict=True
         )
         lengths = np.array([len(take) for take in takes])
-        offsets = self.spec.offsets(lengths)
+        offsets = self.spec.offsets(lengths) + delay * RATE
         if not self.test_mode:
             stretch, move = rng.uniform(-1, 1, (2, len(takes), 1))
             offsets = offsets * (1 + self.speed * stretch) + self.shift * RATE * move
@@ -133,11 +150,15 @@ class ClipDataset(BaseDataset):
         return cutter.finish(self.pipeline(cutter.cut([self.data_list[i] for i in indices], rng)))
 
     def _draw(self, indices: Sequence[int], seed: int) -> list[tuple[np.ndarray, Any]]:
-        """Each clip, with its marks if the model learns where events are."""
-        rng = np.random.default_rng(seed)
+        """Each sample's windows (W, T, V, C), and its marks if the model finds events itself."""
         if self.task.learned:
-            return list(zip(*self._marked_clips(indices, rng), strict=True))
-        return [(clip, None) for clip in self.clips(indices, rng)]
+            clips, marks = self._marked_clips(indices, np.random.default_rng(seed))
+            return list(zip(clips[:, None], marks, strict=True))
+        spec, windows = self.spec, []
+        for delay in self.window_delays if self.test_mode else [0.0]:
+            clips = self.clips(indices, np.random.default_rng(seed), delay)
+            windows.append(to_stream(clips, spec.stream, spec.layout, spec.dims))
+        return [(clip, None) for clip in np.stack(windows, axis=1)]
 
     def __getitems__(self, indices: Sequence[int]) -> list[dict[str, Any]]:
         if self.test_mode:  # a generator per sample: no batch size or rank changes a result
@@ -155,7 +176,7 @@ class ClipDataset(BaseDataset):
                 packed.gt_label = torch.tensor([sample["label"]])
             if marks:
                 packed.marks = marks
-            items.append(dict(inputs=torch.from_numpy(clip[None, None]), data_samples=packed))
+            items.append(dict(inputs=torch.from_numpy(clip[:, None]), data_samples=packed))
         return items
 
     def __getitem__(self, index: int) -> dict[str, Any]:

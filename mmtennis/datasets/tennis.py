@@ -22,6 +22,7 @@ class PublicDataset(RecordingDataset):
         urls: Zip archives to fetch in place of the authors'.
     """
 
+    SPORT = "tennis"
     URLS: ClassVar[Sequence[str]]
     SOME_URLS_ARE_ABSENT = False
 

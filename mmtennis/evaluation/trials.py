@@ -15,7 +15,7 @@ def _spread(values: Sequence[float]) -> dict[str, float]:
     return dict(mean=float(np.mean(values)), max=max(values), min=min(values), sd=sd)
 
 
-def _summarise_level(trials: Sequence[Predictions]) -> dict[str, Any]:
+def _summarise_level(trials: Sequence[Predictions], seeds: int) -> dict[str, Any]:
     pooled, summaries = Predictions.join(trials), [trial.summary() for trial in trials]
     per_class = {
         name: {measure: _spread([row[measure] for row in rows]) for measure in MEASURES}
@@ -23,11 +23,14 @@ def _summarise_level(trials: Sequence[Predictions]) -> dict[str, Any]:
         if (rows := [s["per_class"][name] for s in summaries if name in s["per_class"]])
     }
     players = {player: pooled.correct[pooled.players == player] for player in set(pooled.players)}
+    by_seed = [float(hits.mean()) for hits in np.split(pooled.correct, seeds)]
     return dict(
         pooled=pooled.summary(),
         interval=interval(pooled.correct, pooled.players),
         trials=[summary["top1"] for summary in summaries],
         top1=_spread([summary["top1"] for summary in summaries]),
+        by_seed=by_seed,
+        over_seeds=_spread(by_seed),
         per_class=per_class,
         per_player={
             str(player): dict(top1=float(hits.mean()), count=len(hits))
@@ -36,14 +39,21 @@ def _summarise_level(trials: Sequence[Predictions]) -> dict[str, Any]:
     )
 
 
-def summarise(trials: Sequence[Predictions]) -> dict[str, Any]:
-    """The paper's tables and the pooled figures, per stroke and per recording."""
+def summarise(trials: Sequence[Predictions], seeds: int = 1) -> dict[str, Any]:
+    """The paper's tables and the pooled figures, per stroke and per recording.
+
+    ``trials`` holds all splits under the first of the ``seeds``, then all under the next.
+    """
     levels = [trial.levels() for trial in trials]
     return dict(
         format_version=FORMAT_VERSION,
         classes=list(trials[0].classes),
+        seeds=seeds,
         test_players=[sorted(set(trial.players.tolist())) for trial in trials],
-        **{level: _summarise_level([parts[level] for parts in levels]) for level in levels[0]},
+        **{
+            level: _summarise_level([parts[level] for parts in levels], seeds)
+            for level in levels[0]
+        },
     )
 
 

@@ -48,7 +48,7 @@ def to_pickle(cfg: Config, path: Path) -> int:
     """
     _refuse_existing(path)
     pipeline = (cfg.get("test_dataloader") or cfg.train_dataloader).dataset.get("pipeline", [])
-    datasets = build_datasets(cfg, test_mode=True, pipeline=pipeline)
+    datasets = build_datasets(cfg, test_mode=True, windows=1, pipeline=pipeline)
     spec, splits, annotations = datasets["train"].spec, {}, []
     for subset, data in datasets.items():
         splits[subset] = [f"{subset}_{index}" for index in range(len(data))]

@@ -16,7 +16,13 @@ from mmtennis.engine.folder import BEST
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.statistics import fit_temperature
 from mmtennis.experiments.configs import LOADERS, build_datasets, build_runner
-from mmtennis.experiments.crossval import PREDICTIONS, trial_folders, trial_predictions
+from mmtennis.experiments.crossval import (
+    PREDICTIONS,
+    read_summary,
+    trial_folders,
+    trial_predictions,
+)
+from mmtennis.experiments.summaries import LEVELS
 from mmtennis.runtime.export import export_onnx
 from mmtennis.runtime.network import Network
 from mmtennis.utils.errors import InputError
@@ -49,6 +55,8 @@ def _test(cfg: Config, weights: Path, folder: Path) -> Predictions:
 
 
 def _cross_validated(folder: Path, network: Network) -> Predictions:
+    if "streams" in read_summary(folder):
+        raise InputError(f"{folder}: scores a fusion of models. Give one stream's folder.")
     other = Network.load(trial_folders(folder)[0] / BEST).info
     ours = network.info
     if (other.model, other.clip, other.labels) != (ours.model, ours.clip, ours.labels):
@@ -56,13 +64,12 @@ def _cross_validated(folder: Path, network: Network) -> Predictions:
     return Predictions.join(trial_predictions(folder))
 
 
-def _record(name: str, network: Network, tested: Predictions, protocol: str) -> dict[str, Any]:
+def _record(
+    name: str, network: Network, tested: Predictions, top1: dict[str, float], protocol: str
+) -> dict[str, Any]:
     info = network.info
     frames, joints, _ = info.clip.shape
-    top1 = {
-        f"Top 1 Accuracy per {level}": round(100 * float(part.correct.mean()), 1)
-        for level, part in tested.levels().items()
-    }
+    metrics = {f"Top 1 Accuracy per {level}": round(100 * top1[level], 1) for level in LEVELS}
     data = " + ".join(sorted({player.partition("/")[0] for player in tested.players}))
     return {
         "Name": name,
@@ -77,7 +84,7 @@ def _record(name: str, network: Network, tested: Predictions, protocol: str) -> 
                 "Task": "Skeleton-based Action Recognition",
                 "Dataset": data,
                 "Protocol": f"{data}, {protocol}",
-                "Metrics": top1,
+                "Metrics": metrics,
             }
         ],
     }
@@ -130,24 +137,31 @@ def publish(
             network.info = replace(network.info, temperature=round(fit_temperature(tested), 4))
         write_weights(staged / files["Weights"], network.recognizer.state_dict(), network.info)
         if crossval:
-            protocol = f"cross-validated in {len(trial_folders(crossval))} splits"
+            # From the summary: pooling the trials first would merge a recording's repeats.
+            summary = read_summary(crossval)
+            top1, seeds = {k: summary[k]["pooled"]["top1"] for k in LEVELS}, summary["seeds"]
+            protocol = f"cross-validated in {len(summary['test_players']) // seeds} splits"
+            protocol += f" with {seeds} seeds" * (seeds > 1)
             scoring = (
                 f"This is not the score of these weights, which saw every player. It is {protocol} "
-                f"by player, over {len(tested)} samples. The confidence is calibrated on those."
+                f"by player, over {len(tested) // seeds} samples. "
+                "The confidence is calibrated on those."
             )
         else:
             tested = _test(cfg, staged / files["Weights"], Path(temporary, "test"))
+            top1 = {level: float(part.correct.mean()) for level, part in tested.levels().items()}
             players = sorted(set(tested.players))
             protocol = f"{len(players)} held-out players"
             scoring = (
                 f"On {len(tested)} samples of {protocol}: {', '.join(players)}.\n\n"
                 f"```text\npython tools/test.py zoo/{name}/config.py mmtennis://{name}\n```"
             )
-        record = _record(name, network, tested, protocol)
+        record = _record(name, network, tested, top1, protocol)
         record["Metadata"] |= {"Training Data": datasets["train"].credit, "Licence": licence}
         if record["Metadata"]["Parameters"] <= LARGEST_WITH_GRAPH:
             files["Graph"] = "graph.onnx"
             export_onnx(network, staged / files["Graph"])
+        cfg.temperature = network.info.temperature  # for loaders that drop the weights' metadata
         write_text(staged / files["Config"], cfg.pretty_text)
         write_text(staged / files["README"], card(record, network.info, scoring, command, limits))
         record |= {key: f"zoo/{name}/{file}" for key, file in files.items()}

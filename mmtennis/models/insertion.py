@@ -15,20 +15,25 @@ TRIAL_FRAMES = 64
 """The length of the trial clip, for a backbone that takes any."""
 
 
-def _parameters(settings: Mapping[str, Any]) -> Mapping[str, inspect.Parameter]:
+def _arguments(settings: Mapping[str, Any]) -> set[str]:
+    """Those that the module names, and those of the classes that it passes ``**kwargs`` on to."""
     kind = settings.get("type")
     module = MODELS.get(kind) if isinstance(kind, str) else kind
     if module is None:
         raise InputError(f"{kind!r} is no registered module. Name its file in custom_imports.")
-    return inspect.signature(module).parameters
+    names: set[str] = set()
+    for base in getattr(module, "__mro__", [module]):
+        parameters = inspect.signature(base).parameters
+        names.update(parameters)
+        if not any(p.kind is p.VAR_KEYWORD for p in parameters.values()):
+            break
+    return names
 
 
 def build_part(settings: Mapping[str, Any], **sizes: Any) -> nn.Module:
     """Build a registered module, and tell it those of ``sizes`` that it has an argument for."""
-    parameters = _parameters(settings)
-    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
-    taken = {key: size for key, size in sizes.items() if takes_any or key in parameters}
-    return MODELS.build({**settings, **taken})
+    taken = _arguments(settings) & sizes.keys()
+    return MODELS.build({**settings, **{key: sizes[key] for key in taken}})
 
 
 def _attend_first(tcn: Any, inputs: tuple[Tensor]) -> Tensor:
@@ -45,8 +50,8 @@ def insert_attention(
     """Run ``attention`` between the spatial and temporal units of its ``blocks`` (default: all).
 
     The module becomes a child of the temporal unit, so every stock weight keeps its name.
-    One trial clip tells each block's ``channels``, ``num_frames`` and ``num_joints``. The module
-    gets those that it has arguments for.
+    One trial clip tells each block's ``channels`` (or ``in_channels``), ``num_frames`` and
+    ``num_joints``. The module gets those that it has arguments for.
     """
     if attention is None:
         return
@@ -58,8 +63,7 @@ def insert_attention(
         raise InputError(f"attention.blocks must be in 0-{len(backbone.gcn) - 1}, not {chosen}.")
     if not chosen:
         return
-    named = _parameters(settings)
-    if num_frames is None and "num_frames" in named:
+    if num_frames is None and "num_frames" in _arguments(settings):
         raise InputError(
             f"With {settings['type']}, the backbone needs num_frames, its clips' length."
         )
@@ -75,9 +79,7 @@ def insert_attention(
     backbone.train()
     for unit, probe, (_, channels, frames, joints) in zip(units, probes, shapes, strict=True):
         probe.remove()
-        sizes = dict(channels=channels) | (dict(num_frames=frames) if num_frames else {})
-        if "num_joints" in named:
-            sizes["num_joints"] = joints
+        sizes = dict(channels=channels, in_channels=channels, num_frames=frames, num_joints=joints)
         unit.attention = build_part(settings, **sizes)
         unit.register_forward_pre_hook(_attend_first)
 

@@ -1,13 +1,14 @@
 """Cut takes into the fixed-size clips that a model sees, in training and in use alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 
 from mmtennis.motion.filters import interpolate
 from mmtennis.motion.moments import CHANNELS, STEP, follow_body, moment_channels
+from mmtennis.motion.streams import STREAMS, to_stream
 from mmtennis.motion.take import RATE, Take
 from mmtennis.skeletons import Layout, get_layout
 from mmtennis.utils.errors import InputError
@@ -23,6 +24,7 @@ class ClipSpec:
         frames: Frames per clip.
         window: Seconds before and after an event's peak, or ``None`` for the whole recording.
         confidence: Append each joint's confidence as one more channel.
+        stream: ``"joint"``, ``"bone"``, ``"motion"`` or ``"bone_motion"``.
         level: Take up from the body, not from the recording's axes. A config's default is to do
             so for windows.
         mirror: Mirror a player of the other side, such as a left-hander. The same default.
@@ -36,13 +38,14 @@ class ClipSpec:
     frames: int = 64
     window: tuple[float, float] | None = (1.2, 0.9)
     confidence: bool = False
+    stream: str = field(default="joint", kw_only=True)
     level: bool = True
     mirror: bool = True
     follow: bool = False
 
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> "ClipSpec":
-        names = [field.name for field in fields(cls)]
+        names = [setting.name for setting in fields(cls)]
         if unknown := sorted(set(settings) - set(names)):
             raise InputError(f"clip: {unknown[0]!r} is no setting. Choose from {', '.join(names)}.")
         values = {**settings, "layout": get_layout(settings.get("layout", "body15"))}
@@ -64,6 +67,10 @@ class ClipSpec:
     def __post_init__(self) -> None:
         if self.dims not in (2, 3) or self.frames < 2:
             raise InputError("clip: dims must be 2 or 3, and frames at least 2.")
+        if self.stream not in STREAMS:
+            raise InputError(f"clip: stream must be one of {', '.join(STREAMS)}.")
+        if self.follow and self.stream != "joint":
+            raise InputError("clip: with follow a model sees joints. Streams are for windows.")
         if self.window and not self.layout.is_body:
             raise InputError(
                 "clip: finding events needs left_ and right_ shoulder, elbow, wrist, hip, knee "
@@ -124,7 +131,8 @@ class ClipSpec:
     def cut(self, take: Take, anchors: np.ndarray, mirrored: bool) -> np.ndarray:
         """The normalised clips around ``anchors``, shaped (N, frames, joints, channels)."""
         clips = interpolate(self.channels(take), self.positions(take, anchors))
-        return self.normalise(clips, np.full(len(anchors), mirrored))
+        clips = self.normalise(clips, np.full(len(anchors), mirrored))
+        return to_stream(clips, self.stream, self.layout, self.dims)
 
 
 def transform(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:

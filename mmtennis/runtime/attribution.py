@@ -27,7 +27,7 @@ def grad_cam(network: Network, clips: np.ndarray, labels: np.ndarray, block: int
     with hook, torch.enable_grad():
         logits, _ = network(torch.from_numpy(clips))
         (gradient,) = torch.autograd.grad(logits[range(len(clips)), labels].sum(), outputs)
-    if gradient.ndim < 4:
+    if gradient.ndim < 4 or gradient.shape[-1] != clips.shape[2]:
         raise InputError("Grad-CAM needs a backbone whose features keep their frames and joints.")
     weighted = gradient.mean((-2, -1), keepdim=True) * outputs[0].detach()
     return weighted.flatten(0, -4).sum(1).numpy()

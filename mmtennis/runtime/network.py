@@ -64,7 +64,8 @@ class Network(nn.Module):
 
     Under a linear head on the average of the last block, those maps are its Grad-CAM up to
     scale and the ReLU. An exported graph so explains itself without gradients. Under any other
-    head they are zero. A head with a method ``maps`` gives its own, as ``MomentHead`` does.
+    head, or if the backbone merges joints, they are zero. A head with a method ``maps`` gives its
+    own, as ``MomentHead`` does.
     """
 
     def __init__(self, recognizer: Any, info: ModelInfo) -> None:
@@ -85,7 +86,7 @@ class Network(nn.Module):
         logits = head(features)
         if hasattr(head, "maps"):
             return logits, head.maps(features)
-        if type(head).__name__ != "GCNHead":
+        if type(head).__name__ != "GCNHead" or features.shape[-1] != clips.shape[2]:
             return logits, 0 * logits[:, :, None, None] * clips[:, None, :, :, 0]
         n, _, channels, t, v = features.shape
         maps = head.fc.weight @ features.reshape(n, channels, t * v)

@@ -9,12 +9,13 @@ import numpy as np
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.take import RATE, Take
 from mmtennis.skeletons import Layout
+from mmtennis.sports.none import NO_SPORT
 from mmtennis.sports.skating import SKATING
 from mmtennis.sports.sport import Rule, Sport
 from mmtennis.sports.tennis import TENNIS
 from mmtennis.utils.errors import InputError
 
-SPORTS = {sport.name: sport for sport in (TENNIS, SKATING)}
+SPORTS = {sport.name: sport for sport in (TENNIS, SKATING, NO_SPORT)}
 LEARNED = "learned"
 
 

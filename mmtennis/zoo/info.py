@@ -67,7 +67,7 @@ class ModelInfo:
                 tuple(map(str, data["labels"])),
                 tuple(map(str, data["players"])),
                 float(data.get("temperature", 1.0)),
-                Task.from_dict(data.get("task", {}), clip),
+                Task.from_dict(data.get("task", {} if clip.window else dict(sport="none")), clip),
                 tuple(map(str, data.get("imports", ()))),
             )
         except (ValueError, KeyError, TypeError) as error:

@@ -3,10 +3,15 @@
 import json
 import os
 import shutil
+import sys
+import tomllib
 import zipfile
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
-from support import ROOT, python
+from packaging.specifiers import SpecifierSet
+from support import ROOT, python, run
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +63,27 @@ def test_a_users_config_inherits_from_the_wheel_without_importing_it_first(insta
     assert "THETISDataset" in python(
         "-c", script, cwd=tmp_path, env={**os.environ, "PYTHONPATH": str(installed)}
     )
+
+
+@pytest.mark.skipif(not find_spec("mim"), reason="needs openmim, which make install adds")
+def test_mim_trains_a_shipped_config_by_name(simulated, tmp_path):
+    mim, short = Path(sys.executable).with_name("mim"), ("--cfg-options", "train_cfg.max_epochs=1")
+    run(mim, "train", "mmtennis", "ffgcan_s_3dtennis.py", "--gpus", 0, *short, cwd=tmp_path)
+    assert (tmp_path / "work_dirs/ffgcan_s_3dtennis/best.pth").is_file()
+
+
+def test_a_python_that_mmengine_cannot_run_on_is_not_allowed():
+    allowed = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"]
+    assert list(SpecifierSet(allowed).filter(["3.10", "3.11", "3.14"])) == ["3.11"]
+
+
+def test_a_checkout_with_autocrlf_keeps_the_zoo_and_the_scripts(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("needs a clone")
+    files = run("git", "ls-files", "zoo/*.py", "zoo/*.md", "*.sh", "Makefile", cwd=ROOT).split()
+    checkout = ("checkout-index", f"--prefix={tmp_path}/")
+    run("git", "-c", "core.autocrlf=true", *checkout, *files, cwd=ROOT)
+    assert files and not any(b"\r" in (tmp_path / file).read_bytes() for file in files)
 
 
 def test_the_benchmark_runs():

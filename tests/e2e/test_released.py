@@ -2,6 +2,7 @@
 
 import csv
 import json
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from support import cli, runner
 
 from mmtennis import load_model, load_motion
 from mmtennis.evaluation import Predictions
+from mmtennis.io.results import read_results
 
 ROUNDING = 2e-3
 
@@ -70,6 +72,23 @@ def test_each_form_of_the_model_finds_the_stored_strokes(stored, monkeypatch, mo
     found = load_model(model, backend=backend).analyze(load_motion("take.csv")).strokes
     expected = answers(stored / "results/take.json")["strokes"]
     assert_holds([{key: getattr(s, key) for key in expected[0]} for s in found], expected)
+
+
+@pytest.mark.parametrize("name", ["take.json", "take.csv", "take.html", "take_2d.json"])
+def test_stored_result_files_open_whole(stored, name):
+    path = stored / "results" / name
+    assert_holds(read_results(path).to_dict(), answers(path.with_suffix(".json")))
+
+
+def test_stock_inference_takes_the_published_config_and_both_forms_of_weights(stored):
+    import mmtennis.plugin  # noqa: F401
+
+    apis, take = import_module("mmaction.apis"), str(stored / "take.csv")
+    expected = load_model(stored / "own.onnx").classify(load_motion(take)).scores
+    for weights in ("mmtennis://club", f"mmtennis://{stored / 'best.pth'}"):
+        model = apis.init_recognizer(stored / "site/zoo/club/config.py", weights, "cpu")
+        scores = apis.inference_recognizer(model, take).pred_score.tolist()
+        assert scores == pytest.approx(list(expected.values()), abs=1e-4)
 
 
 @pytest.mark.parametrize("weights", ["best.pth", "mmtennis://club"])

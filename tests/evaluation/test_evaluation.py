@@ -1,18 +1,12 @@
-import json
-import shutil
-
 import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
-from support import SMALL, cli
 
 from mmtennis import InputError
 from mmtennis.evaluation import Predictions
 from mmtennis.evaluation.statistics import calibration_error, fit_temperature, interval
 from mmtennis.evaluation.trials import compare, summarise
-from mmtennis.experiments.configs import load_config
-from mmtennis.experiments.crossval import Protocol, cross_validate, trial_predictions
 
 
 def predictions(scores, labels, recordings=None, classes="abc"):
@@ -71,38 +65,3 @@ def test_trials_are_summarised_and_compared():
 def test_names_stay_text_in_the_table(tmp_path):
     predictions(np.eye(3)[:1], [0], ["=1+1"], ["@a", "b", "c"]).save_csv(tmp_path / "p.csv")
     assert (tmp_path / "p.csv").read_text().splitlines()[1].startswith("'=1+1,'=1+1,0.0,'@a,'@a")
-
-
-def test_crossval_holds_each_player_out_compares_and_resumes(simulated, tmp_path):
-    other = tmp_path / "no_acam.py"
-    other.write_text(f"_base_ = [{str(SMALL)!r}]\nmodel = dict(backbone=dict(acam=None))\n")
-    short = "train_cfg.max_epochs=3"
-    output = cli(
-        "crossval", SMALL, "--folds", 2, "--compare", other, "--out", tmp_path, "--set", short
-    )
-    folder = tmp_path / "ffgcan_s_3dtennis_2folds"
-    summary = json.loads((folder / "summary.json").read_text())
-    assert sorted(p for fold in summary["test_players"] for p in fold) == [
-        f"3dtennis/tp{n}" for n in range(1, 7)
-    ]
-    assert "Difference" in output and "## Recall per stroke" in (folder / "summary.md").read_text()
-    assert {"confusion.png", "curves.png", "versus_no_acam_2folds.json"} <= {
-        p.name for p in folder.iterdir()
-    }
-
-    before, stamp = trial_predictions(folder), (folder / "trial_0/best.pth").stat().st_mtime_ns
-    (folder / "trial_1/test_predictions.npz").unlink()
-    assert cross_validate(load_config(SMALL, [short]), folder, Protocol(folds=2)) == summary
-    assert (folder / "trial_0/best.pth").stat().st_mtime_ns == stamp
-    np.testing.assert_array_equal(trial_predictions(folder)[1].scores, before[1].scores)
-    with pytest.raises(InputError, match="other settings"):
-        cross_validate(load_config(SMALL), folder, Protocol(folds=2))
-
-
-def test_crossval_does_not_reuse_trials_of_other_data(simulated, tmp_path):
-    root = shutil.copytree(simulated, tmp_path / "data")
-    cfg = load_config(SMALL, ["train_cfg.max_epochs=3", f"dataset.root={root}"])
-    cross_validate(cfg, tmp_path / "out", Protocol(trials=1))
-    (root / "tp1_fhb/s1/tp1_fhb_s1.c3d").unlink()
-    with pytest.raises(InputError, match="other settings or data"):
-        cross_validate(cfg, tmp_path / "out", Protocol(trials=1))

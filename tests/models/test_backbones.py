@@ -72,8 +72,8 @@ def test_a_whole_step_under_bfloat16_autocast_gives_a_float32_loss(name):
 
 
 class Gate(nn.Module):
-    def __init__(self, channels, num_joints):
-        super().__init__()
+    def __init__(self, channels, num_joints, **kwargs):
+        super().__init__(**kwargs)
         self.weight = nn.Parameter(torch.ones(channels, 1, num_joints))
 
     def forward(self, x):

@@ -4,6 +4,7 @@ import numpy as np
 import onnx
 import pytest
 import torch
+from mmaction.registry import MODELS
 from support import BACKBONES, build, cli
 
 from mmtennis import InputError, load_model
@@ -55,7 +56,9 @@ def test_onnx_equals_pytorch_and_grad_cam_works_at_any_block(tmp_path, name):
 
 
 def test_the_graph_holds_no_matrix_of_all_positions(tmp_path):
-    export_onnx(Network.load(untrained(tmp_path / "m.safetensors", "ffgcan", 32)), tmp_path / "m.onnx")
+    export_onnx(
+        Network.load(untrained(tmp_path / "m.safetensors", "ffgcan", 32)), tmp_path / "m.onnx"
+    )
     model = onnx.load(tmp_path / "m.onnx")
     names = [node.output[0] for node in model.graph.node if node.op_type == "Softmax"]
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
@@ -75,3 +78,34 @@ def test_an_export_carries_all_that_load_model_needs(tmp_path):
     )
     with pytest.raises(InputError, match="needs the checkpoint"):
         exported.explain(MOTION)
+
+
+class Recurrent(torch.nn.Module):
+    """A user's backbone with no graph and no blocks, and an argument that names no module."""
+
+    def __init__(self, act):
+        super().__init__()
+        self.gru = torch.nn.GRU(45, 8, batch_first=True)
+
+    def forward(self, x):
+        return self.gru(x.flatten(0, 1).flatten(2))[0].transpose(1, 2)[:, None, :, :, None]
+
+
+def test_a_users_backbone_loads_once_it_is_imported_and_is_never_cached(tmp_path, monkeypatch):
+    head = dict(type="GCNHead", num_classes=3, in_channels=8)
+    config = dict(
+        type="SkeletonRecognizer", backbone=dict(type="Recurrent", act="own"), cls_head=head
+    )
+    info = ModelInfo(
+        config, ClipSpec(LAYOUTS["body15"], frames=8), tuple("abc"), (), imports=("lab",)
+    )
+    with monkeypatch.context() as registered:
+        registered.setitem(MODELS.module_dict, "Recurrent", Recurrent)
+        write_weights(path := tmp_path / "own.safetensors", build(config).state_dict(), info)
+        fast, plain = load_model(path), load_model(path, backend="torch")
+        with pytest.raises(InputError, match="keep their frames and joints"):
+            plain.explain(MOTION)
+    assert fast.classify(MOTION).scores == pytest.approx(plain.classify(MOTION).scores, abs=1e-4)
+    assert [stroke.label for stroke in fast.analyze(MOTION).strokes]
+    with pytest.raises(InputError, match=r"'Recurrent' is no registered module.*--import lab"):
+        load_model(path)
