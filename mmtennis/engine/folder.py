@@ -40,11 +40,11 @@ def set_aside(folder: Path, paths: Iterable[Path]) -> Path:
 def run_files(folder: Path) -> list[Path]:
     """The weights and results of the run in ``folder``, and the config that it left there."""
     files = {path for pattern in RUN_FILES for path in folder.glob(pattern) if path.is_file()}
-    configs = [path for path in folder.glob("*.py") if _is_dumped(path)]
+    configs = [path for path in folder.glob("*.py") if is_dumped(path)]
     return sorted(path for path in (*files, *configs) if not path.name.startswith("."))
 
 
-def _is_dumped(config: Path) -> bool:
+def is_dumped(config: Path) -> bool:
     """A Runner's copy spells out what a config that someone wrote inherits or leaves open."""
     keys = set(re.findall(rb"^(\w+) = ", config.read_bytes(), re.M))
     return {b"work_dir", b"default_scope", b"model"} <= keys and b"_base_" not in keys

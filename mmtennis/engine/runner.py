@@ -132,8 +132,9 @@ class SkeletonRunner(Runner):
 
     @dist.master_only
     def _write_config(self) -> None:
-        if self.cfg:
-            write_text(self._config_copy, self.cfg.pretty_text)
+        path = self._config_copy  # someone's own config, if the work folder is where that lies
+        if self.cfg and (not path.exists() or folder.is_dumped(path)):
+            write_text(path, self.cfg.pretty_text)
 
     @dist.master_only
     def _take_folder(self) -> None:

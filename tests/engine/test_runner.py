@@ -155,6 +155,12 @@ def test_each_runs_config_stays_beside_its_weights(simulated, tmp_path):
     assert (tmp_path / "notes.py").exists()
 
 
+def test_a_config_that_lies_in_the_work_folder_is_not_overwritten(simulated, tmp_path):
+    (tmp_path / "config.py").write_text(text := f"_base_ = [{str(SMALL)!r}]")
+    runner(tmp_path, ONE, config=tmp_path / "config.py").train()
+    assert (tmp_path / "config.py").read_text() == text
+
+
 def test_a_run_shorter_than_its_warm_up_trains_and_resumes(simulated, tmp_path):
     runner(tmp_path, ONE).train()
     run = runner(tmp_path, "train_cfg.max_epochs=3", resume=True)

@@ -79,9 +79,9 @@ def test_the_best_epoch_is_the_latest_with_the_top_validation_score(simulated, t
 def test_two_processes_train_and_test_like_one(simulated, tmp_path):
     env = {**os.environ, "PYTHON": sys.executable, "PORT": free_port()}
     work = ("--work-dir", tmp_path)
-    short = ("--cfg-options", "train_cfg.max_epochs=3")
+    short = ("--cfg-options", "train_cfg.max_epochs=3", "sync_bn=torch")
     log = run("bash", ROOT / "tools/dist_train.sh", SMALL, 2, *work, *short, env=env)
-    assert "GPU number: 2" in log
+    assert "GPU number: 2" in log and "sync_bn needs GPUs" in log
     odd = "test_dataloader.dataset.indices=7"  # so that one rank is padded
     env["PORT"] = free_port()
     run(
