@@ -1,6 +1,7 @@
 """Measure points against a human's build. ``points`` are (T, V, D) in ``BODY``, with NaN."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -35,14 +36,17 @@ def length(vectors: np.ndarray) -> np.ndarray:
 
 def quantile(values: np.ndarray, share: float) -> np.ndarray:
     """Along the first axis, of what is not NaN. ``np.nanquantile`` loops in Python, and warns."""
+    ordered = np.sort(values, axis=0)  # NaN comes last
+    if not np.isnan(ordered[-1]).any():
+        return ordered[int(share * (len(values) - 1) + 0.5)]
     ranks = (share * (np.count_nonzero(~np.isnan(values), axis=0) - 1) + 0.5).astype(np.intp)
-    return np.take_along_axis(np.sort(values, axis=0), np.asarray(ranks)[None], axis=0)[0]
+    return np.take_along_axis(ordered, np.asarray(ranks)[None], axis=0)[0]
 
 
 def mean(values: np.ndarray) -> float:
     """Of what is not NaN, or 0."""
     known = values[~np.isnan(values)]
-    return float(known.mean()) if known.size else 0.0
+    return float(known.sum(dtype=float)) / max(known.size, 1)
 
 
 def sample_frames(keypoints: np.ndarray) -> np.ndarray:
@@ -50,16 +54,24 @@ def sample_frames(keypoints: np.ndarray) -> np.ndarray:
     frames = np.flatnonzero(~np.isnan(keypoints[..., 0]).all(axis=1))
     if len(frames) < 2:
         return np.arange(2)
-    return frames[np.linspace(0, len(frames) - 1, min(len(frames), SAMPLE)).astype(np.intp)]
+    if len(frames) <= SAMPLE:
+        return frames
+    return frames[np.linspace(0, len(frames) - 1, SAMPLE).astype(np.intp)]
+
+
+@cache
+def _segment_ends(layout: Layout) -> np.ndarray:
+    """Joints, shaped (upper and lower, segments, left and right)."""
+    return np.array([(layout.pair(a), layout.pair(b)) for a, b, _ in SEGMENTS.values()]).swapaxes(
+        0, 1
+    )
 
 
 def segment_lengths(
     points: np.ndarray, layout: Layout = BODY, count: int = len(SEGMENTS)
 ) -> np.ndarray:
     """Of the first ``count`` segments, shaped (T, segments, left and right)."""
-    segments = list(SEGMENTS.values())[:count]
-    upper = [layout.pair(part) for part, _, _ in segments]
-    lower = [layout.pair(part) for _, part, _ in segments]
+    upper, lower = _segment_ends(layout)[:, :count]
     return length(points.take(upper, axis=1) - points.take(lower, axis=1))
 
 

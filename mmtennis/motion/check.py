@@ -44,13 +44,13 @@ def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
         motion = _settled(motion, "layout", joint_names=names)
         sample = replace(sample, joint_names=names)
     points = retarget(sample, BODY).keypoints
-    if not 0 < anatomy.usual_size(points) < np.inf:
+    if not 0 < (size := anatomy.usual_size(points)) < np.inf:
         return motion
     if motion.dims == 3 and (depth := false_depth(points)) is not None:
         motion, points = _flatten(motion, depth), np.delete(points, depth, axis=2)
     if refuse:
         _check_build(motion, points)
-    units = _units(motion, anatomy.usual_size(points), refuse) if motion.dims == 3 else None
+    units = _units(motion, size, refuse) if motion.dims == 3 else None
     if motion.units is None or (motion.dims == 3 and units != motion.units):
         motion = _settled(motion, "units")
     motion = replace(motion, units=units)
@@ -111,8 +111,10 @@ def _flatten(motion: Motion, depth: int) -> Motion:
 
 def _check_build(motion: Motion, points: np.ndarray) -> None:
     lowest = HUMAN if motion.dims == 3 else HUMAN_IN_2D
+    if anatomy.likeness(points) >= lowest:
+        return
     shown = np.count_nonzero(~np.isnan(motion.keypoints[..., 0]).all(axis=1)) / motion.fps
-    if anatomy.likeness(points) >= lowest or (motion.dims == 2 and shown < SHORTEST_IN_2D):
+    if motion.dims == 2 and shown < SHORTEST_IN_2D:
         return
     cause = "its limbs do not keep their lengths"
     if anatomy.misfit(points) > wobble(points):

@@ -53,7 +53,8 @@ def clean(motion: Motion, layout: Layout) -> Cleaned:
         points[holes.any(axis=2)] = np.nan
     mended, zoom = np.zeros(points.shape[:2], bool), np.ones(len(points), np.float32)
     if layout.is_body:
-        _check_trunk(motion, layout)
+        if holes.any():
+            _check_trunk(motion, layout)
         size, zoom = size_and_zoom(points, layout, motion.fps)
         if not 0 < size < np.inf:
             raise NobodyInView(f"{motion.source}: the joints all lie at one point.")

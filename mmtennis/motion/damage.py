@@ -59,7 +59,8 @@ def _dot(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def _jumps(steps: np.ndarray, frames: np.ndarray, fps: float) -> tuple[np.ndarray, np.ndarray]:
     """Which ``steps`` (N, D), each over so many ``frames`` (N,), are jumps, and by how much."""
     velocity = steps / frames[:, None]
-    changes = np.diff(velocity, axis=0, prepend=velocity[:1], append=velocity[-1:])
+    changes = np.zeros((len(steps) + 1, steps.shape[1]), np.float32)
+    np.subtract(velocity[1:], velocity[:-1], out=changes[1:-1])
     smallest = (JITTER + ACCELERATION * np.square(frames / fps)) / frames
     jumps = np.flatnonzero(-_dot(changes[:-1], changes[1:]) > np.square(smallest))
     return jumps, (changes[jumps] - changes[jumps + 1]) * frames[jumps, None] / 2
@@ -96,6 +97,8 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
         steps[np.isnan(steps)] = 0
         # A span has two ends that may jitter. A swap reverses it, so its two frames sum to little.
         jumps, _ = _jumps(steps / 2, np.ones(len(steps), np.float32), fps)
+        if len(jumps) < 2:
+            continue
         sums = np.nan_to_num(group[jumps + 1] + group[jumps])
         flips = jumps[length(sums) < length(steps[jumps]) / 2]
         brief = np.diff(flips) <= LONGEST_SWAP * fps
@@ -190,6 +193,8 @@ def find_strays(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layou
     arms = lengths[:, -2:] / SHARES[-2:, None]
     for side, wrist in enumerate(layout.pair("wrist")):
         repeated = length(np.diff(points[:, wrist], axis=0)) == 0
+        if repeated.sum() < LONGEST_BRIDGED_GAP * fps:
+            continue
         for first, last in runs(long_runs(repeated, LONGEST_BRIDGED_GAP * fps)) + 1:
             arm = arms[first:last, :, side]
             strays[first:last, wrist] |= (arm > np.maximum(STRETCHED, 1.25 * arm[0])).any()

@@ -17,9 +17,10 @@ def runs(flags: np.ndarray) -> np.ndarray:
 
 def long_runs(flags: np.ndarray, frames: float) -> np.ndarray:
     """``flags`` (T,) without its runs of fewer than ``frames``."""
-    lengths = np.diff(runs(flags))[:, 0]
     kept = flags.copy()
-    kept[flags] = np.repeat(lengths >= frames, lengths)
+    if flags.any():
+        lengths = np.diff(runs(flags))[:, 0]
+        kept[flags] = np.repeat(lengths >= frames, lengths)
     return kept
 
 

@@ -87,10 +87,13 @@ def peak_speed(
     track: np.ndarray, fps: float, time: float, units: str | None, fastest: float = FASTEST_WRIST
 ) -> float | None:
     """The top speed of ``track`` (T, 3) near ``time``, in m/s, if it is seen and possible."""
-    part = track[max(round((time - REACH) * fps), 0) : round((time + REACH) * fps) + 1]
+    first, end = max(round((time - REACH) * fps), 0), round((time + REACH) * fps) + 1
+    part, context = track[first:end], round(SWING * fps)  # a jump is told by what surrounds it
     if units is None or len(part) < 2:
         return None
-    speed = frame_speeds(part, fps) * METRES_PER_UNIT[units]
+    lead = min(first, context)
+    speed = frame_speeds(track[first - lead : end + context], fps)[lead : lead + len(part) - 1]
+    speed *= METRES_PER_UNIT[units]
     top = int(np.nan_to_num(speed).argmax())
     middle, reach = round(min(time, REACH) * fps), round(SWING * fps)
     swing = slice(max(middle - reach, 0), middle + reach)

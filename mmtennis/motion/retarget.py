@@ -79,7 +79,7 @@ def retarget(motion: Motion, layout: LayoutLike) -> Motion:
 
 def rederive(points: np.ndarray, layout: Layout, frames: np.ndarray) -> None:
     """Where neck and torso follow from shoulders and hips, redo them in ``frames``, in place."""
-    if layout.joints[layout.root] == "torso":
+    if len(frames) and layout.joints[layout.root] == "torso":
         for joint in {"neck", "torso"}.intersection(layout.joints):
             points[frames, layout.joints.index(joint)] = sum(
                 share * points[frames, layout.joints.index(other)]

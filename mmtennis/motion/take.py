@@ -102,7 +102,7 @@ def _fill(points: np.ndarray, layout: Layout, zoom: np.ndarray) -> np.ndarray:
     """The points without gaps, as if the body kept its distance from the camera."""
     if layout.is_body and np.isnan(points).any():
         points = fill_trunk(points, layout)
-        rederive(points, layout, np.isnan(points[:, layout.root, 0]))
+        rederive(points, layout, np.flatnonzero(np.isnan(points[:, layout.root, 0])))
     if (zoom == 1).all():
         return fill_gaps(points, layout)
     root = bridge(points[:, layout.root], ~np.isnan(points[:, layout.root, 0]))

@@ -81,7 +81,7 @@ class Layout:
 
     def pair(self, part: str) -> list[int]:
         """Indices of the left and the right ``part``."""
-        return [self.joints.index(f"{side}_{part}") for side in SIDES]
+        return [self.joints.index("left_" + part), self.joints.index("right_" + part)]
 
 
 def _chain(side: str, parent: str, *parts: str) -> dict[str, str | None]:
