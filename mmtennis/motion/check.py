@@ -86,7 +86,9 @@ def false_depth(points: np.ndarray) -> int | None:
     pose = points - hips[:, None]
     extents = np.array([mean(np.abs(along)) for along in pose.T])
     movements = np.array([mean(np.abs(along)) for along in (pose - quantile(pose, 0.5)).T])
-    for amounts, share in ((extents, FLAT), (movements, STILL)):
+    # A depth that is set for each joint may change its sign whenever the player turns round.
+    steps = np.nan_to_num(quantile(np.abs(np.diff(pose, axis=0)).reshape(-1, 3), 0.8))
+    for amounts, share in ((extents, FLAT), (movements, STILL), (steps, STILL)):
         least, middle, _ = np.argsort(amounts)
         if amounts[least] < share * amounts[middle] and amounts[middle] > 1e-3 * extents.max():
             return int(least)

@@ -77,6 +77,8 @@ def depths():
         "zero": 0 * z,
         "one plane": 0 * z + 4,
         "constant for each joint": 0 * z + rng.uniform(-0.25, 0.25, 15),
+        "constant but for turns": np.sign(np.sin(np.c_[: len(z)] / 40 + 1))
+        * rng.normal(0, 0.2, 15),
         "in another unit": from_hips / 500,
         "a confidence": rng.uniform(0.2, 1, z.shape),
         "exaggerated": 5 * z,
