@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from puppet import PEAK, forehand, measured, serve
+from puppet import PEAK, forehand, measured, ramp, serve
 from pytest import approx
 from support import ROOT
 
@@ -64,6 +64,11 @@ def test_without_a_hand_there_is_contact_and_no_measure():
     stroke = measured(forehand(), hand=None)
     assert stroke.empty == dict.fromkeys(KEYS, "side") | USUAL
     assert (stroke.hand, stroke.contact) == (None, measured(forehand()).contact)
+
+
+def test_the_toss_is_not_taken_for_contact_with_the_wrong_hand():
+    toss = ramp(-60, 70, 1.5) + ramp(0, -130, PEAK - 0.4)
+    assert measured(serve(free_rise=toss), "serve", hand="left").contact is None
 
 
 @pytest.mark.parametrize("hand", ["right", None])

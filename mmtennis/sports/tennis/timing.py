@@ -113,7 +113,9 @@ class Timing:
         top = windows.top(height, -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
         weights = (height - top[:, None] + CREST) * np.nan_to_num(self.speed)
         moment = windows.time_of_top(weights, -OVERHEAD_SEARCH, OVERHEAD_SEARCH)
-        return windows.centre(weights, moment - 0.15, moment + 0.15)
+        crest = windows.centre(weights, moment - 0.15, moment + 0.15)
+        # One beyond the search is not this swing's: with the wrong hand, it is the toss.
+        return np.where(np.abs(crest) < OVERHEAD_SEARCH, crest, np.nan)
 
     def _middle_of_swing(self) -> np.ndarray:
         """Contact for a stroke that is not overhead: about when the swing is fastest."""
