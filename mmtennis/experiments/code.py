@@ -79,7 +79,7 @@ def _own_code(modules: set[str]) -> Iterator[str]:
         file = spec.origin if spec else getattr(sys.modules.get(name), "__file__", None)
         if file and file.endswith(".py"):
             tree = ast.parse(Path(file).read_bytes())
-            waiting += _imported_by(tree, spec and spec.parent)
+            waiting += _imported_by(tree, spec.parent if spec else None)
             yield ast.dump(tree)
 
 
