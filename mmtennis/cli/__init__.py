@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from mmtennis.cli import compare, data, recordings, training, zoo
+from mmtennis.cli import compare, data, recordings, training, video, zoo
 from mmtennis.cli.console import complain
 from mmtennis.cli.imports import importing
 from mmtennis.utils.errors import InputError
@@ -21,6 +21,8 @@ app.command()(importing(recordings.classify))
 app.command()(importing(compare.compare))
 app.command()(compare.report)
 app.command()(importing(recordings.explain))
+app.command()(video.poses)
+app.command()(importing(video.live))
 for script in (training.train, training.test, training.tool):
     app.command(context_settings=training.PASS_THROUGH, add_help_option=False)(script)
 app.command()(importing(training.finetune))

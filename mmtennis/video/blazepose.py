@@ -26,6 +26,8 @@ DETECTOR_PIXELS, LANDMARK_PIXELS = 224, 256
 MIN_DETECTION = 0.3  # low, since the pose network checks every candidate
 HIDDEN_CONFIDENCE = 0.3  # of a joint behind the body, which the network still places well
 _HIPS, _ABOVE_HEAD = 33, 34  # two more points, which frame the next crop
+_TRUNK = (11, 12, 23, 24, _HIPS)
+_CLARITY_RANGE = (0.3, 0.8)  # the usual height of those peaks on look-alikes, and on people
 _WINDOW = np.arange(-3, 4)  # the heat map's cells around a point
 
 
@@ -68,7 +70,10 @@ class BlazePose:
         world = world.reshape(-1, 3)[:count]
         world[:, :2] = world[:, :2] @ crop.matrix()[:2, :2].T / crop.side  # undo the crop's turn
         following = _crop_around(points[_HIPS], points[_ABOVE_HEAD])
-        return Pose(points[:count], confidence, world, float(presence[0]), following)
+        # The network is often sure of a body in a shoe or a logo, but its heat map is not.
+        peaks = _sigmoid(np.array([heat[..., joint].max() for joint in _TRUNK]))
+        clarity = float(np.interp(peaks.mean(), _CLARITY_RANGE, (0, 1)))
+        return Pose(points[:count], confidence, world, float(presence[0]), clarity, following)
 
 
 def _anchors() -> np.ndarray:

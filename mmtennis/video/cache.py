@@ -26,7 +26,7 @@ from mmtennis.video.estimator import Estimator
 if TYPE_CHECKING:
     from mmtennis.video.frame import Frame
 
-METHOD = 1
+METHOD = 2
 """Raise it with every change to decoding, searching or following that alters the sightings."""
 SEGMENT_SECONDS = 15
 TRACKS_PER_SEGMENT = 100_000

@@ -98,7 +98,7 @@ def read_frames(container: InputContainer, start: float = 0.0) -> Iterator[Frame
             size, turn = _upright(picture, float(stream.sample_aspect_ratio or 1))
         if (time := stamp - origin) >= start and time > last:
             last = time
-            yield _frame(picture, time, size, turn)
+            yield to_frame(picture, time, size, turn)
 
 
 def _origin(container: InputContainer) -> float:
@@ -140,7 +140,8 @@ def _upright(picture: av.VideoFrame, pixel_aspect: float) -> tuple[tuple[int, in
     return (round(width), round(height)), turn
 
 
-def _frame(picture: av.VideoFrame, time: float, size: tuple[int, int], turn: np.ndarray) -> Frame:
+def to_frame(picture: av.VideoFrame, time: float, size: tuple[int, int], turn: np.ndarray) -> Frame:
+    """Wrap ``picture`` without copying it, unless its pixel format is a rare one."""
     if picture.format.name not in _PLANAR:
         picture = picture.reformat(
             format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"

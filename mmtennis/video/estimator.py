@@ -51,6 +51,8 @@ class Pose:
         confidence: (V,), from 0 to 1.
         world: (V, 3), in metres from the hips: x to the right, y down, z away from the camera.
         presence: The probability that there is a person at all.
+        clarity: How plainly a body shows, from 0 for a look-alike, such as a logo or a patch of
+            crowd, to 1.
         crop: Fits this pose, centred on the hips. It is where to look in the next frame.
     """
 
@@ -58,6 +60,7 @@ class Pose:
     confidence: np.ndarray
     world: np.ndarray
     presence: float
+    clarity: float
     crop: Crop
 
 

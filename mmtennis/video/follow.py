@@ -9,18 +9,17 @@ from mmtennis.video.changes import Cuts
 from mmtennis.video.estimator import Estimator, Pose
 from mmtennis.video.frame import Frame
 from mmtennis.video.search import Search, is_same_place
-from mmtennis.video.sightings import Sighting, sightings, table
-from mmtennis.video.track import Track
+from mmtennis.video.sightings import Sighting, pairs, sightings, table
+from mmtennis.video.track import ACTIVE, PAUSE, Track
 
 MAX_RATE = 65  # frames a second that are looked at: 120 and 240 fps are thinned to 60
 HISTORY = 64  # frames that are kept, through which someone found late is followed back
 MAX_TRACKS = 6
-SEARCH_EVERY = 0.5  # seconds
+SEARCH_EVERY = 0.5  # seconds, and twice that while someone plays and nobody new turns up
 MOTION_SPAN = 0.15  # seconds between the two frames whose difference guides a search
+NEAR = 0.8  # of the tallest person's height; whoever is as tall may play, however still they stand
 FIRST_RUNS, IDLE_RUNS, BUSY_RUNS = 24, 12, 2
 """Runs of a network for a search: in a new shot, while nobody moves, and while someone does."""
-ACTIVE = 0.3  # the ``Track.travel`` of someone who does more than stand
-BYSTANDER_PAUSE = 0.8  # seconds between poses of someone who stands by
 
 
 class Follower:
@@ -40,6 +39,8 @@ class Follower:
         self._tracks = [Track(estimator, row.track, _pose(row), row.time) for row in self._rows]
         self.time = max((track.time for track in self._tracks), default=-np.inf)
         """Of the last frame that was looked at."""
+        self._recent: deque[Sighting] = deque(maxlen=HISTORY * MAX_TRACKS)
+        self._trunk = pairs(estimator.joints, "shoulder", "hip")
         self._is_cut = Cuts()
         self._history: deque[Frame] = deque(maxlen=HISTORY)
         self._lost: deque[Track] = deque(maxlen=MAX_TRACKS)
@@ -57,11 +58,11 @@ class Follower:
         self._history.append(frame.compact())
         for track in self._tracks:
             track.advance(frame, self._history[-1])
-        self._merge_doubles(frame.time)
+        self._merge_doubles(frame)
         for track in [track for track in self._tracks if track.is_lost]:
             self._end(track)
             self._lost.append(track)
-            if track.travel > ACTIVE:
+            if track.may_play and not track.is_small:
                 self._search_due = frame.time
         if frame.time >= self._search_due:
             self._look(frame)
@@ -86,43 +87,56 @@ class Follower:
 
     def _collect(self, track: Track) -> None:
         self._rows += track.rows
+        self._recent += track.rows[-HISTORY:]
         track.rows = []
 
     def _end(self, track: Track) -> None:
         self._collect(track)
         self._tracks.remove(track)
 
-    def _merge_doubles(self, time: float) -> None:
+    def _merge_doubles(self, frame: Frame) -> None:
         """Where two crops have come to hold one person, drop the one that strayed."""
-        for pair in combinations([track for track in self._tracks if track.time == time], 2):
-            if _is_one_person(pair[0].pose, pair[1].pose):
-                strayed = min(pair, key=lambda track: track.travel - 5 * track.jump)
-                strayed.is_lost, strayed.travel = True, 0.0
-                strayed.rows = [row for row in strayed.rows if row.time != time]
+        for pair in combinations(self._tracks, 2):
+            if self._is_one_person(*pair):
+                strayed = max(pair, key=lambda track: (track.strangeness(frame), track.number))
+                strayed.is_lost, strayed.may_play = True, False
+                strayed.rows = [row for row in strayed.rows if row.time < frame.time - PAUSE]
+
+    def _is_one_person(self, one: Track, other: Track) -> bool:
+        if one.is_lost or other.is_lost or abs(one.time - other.time) > PAUSE:
+            return False
+        # By the middle of each pair of joints, since one pose may have left and right swapped.
+        apart = (one.pose.points - other.pose.points)[self._trunk].mean(axis=1)
+        return bool(
+            np.hypot(*apart.T).max() < 0.1 * min(one.pose.crop.height, other.pose.crop.height)
+        )
 
     def _look(self, frame: Frame) -> None:
-        large = [track for track in self._tracks if not track.is_small]
-        runs = BUSY_RUNS if any(track.travel > ACTIVE for track in large) else IDLE_RUNS
+        plays = any(track.travel > ACTIVE / 2 and not track.is_small for track in self._tracks)
+        runs = BUSY_RUNS if plays else IDLE_RUNS
         if self._search is None:
             self._search = Search(self._estimator, frame.size)
-            runs = BUSY_RUNS if large else FIRST_RUNS
-        missed = [t for t in self._lost if t.travel > ACTIVE and frame.time - t.time < 1]
+            runs = FIRST_RUNS
+        missed = [
+            t for t in self._lost if t.may_play and not t.is_small and frame.time - t.time < 1
+        ]
         before = min(self._history, key=lambda old: abs(frame.time - MOTION_SPAN - old.time))
         known, lost = ([track.pose.crop for track in each] for each in (self._tracks, missed))
-        for pose in self._search(before, frame, known, lost, runs + 6 * len(missed)):
-            self._start(pose, frame)
-        self._search_due = frame.time + SEARCH_EVERY
-        tallest = max((track.pose.crop.height for track in self._tracks), default=0)
+        found = self._search(before, frame, known, lost, runs + 6 * len(missed))
+        tallest = max((crop.height for crop in [*known, *(p.crop for p in found)]), default=0)
+        for pose in found:
+            self._start(pose, frame, may_play=pose.crop.height > NEAR * tallest)
+        self._search_due = frame.time + SEARCH_EVERY * (2 if plays and not found else 1)
         for track in self._tracks:
-            may_play = track.travel > ACTIVE or track.pose.crop.height == tallest
-            track.longest_pause = 0.2 if may_play else BYSTANDER_PAUSE
+            track.may_play = track.travel > ACTIVE / 2 or track.pose.crop.height > NEAR * tallest
 
-    def _start(self, pose: Pose, frame: Frame) -> None:
+    def _start(self, pose: Pose, frame: Frame, may_play: bool) -> None:
         """Follow someone new: first back to where they appeared, or to where they were lost."""
         back = Track(self._estimator, next(self._numbers), pose, frame.time)
+        back.may_play = may_play
         back.record(pose, frame)
         others = [row for track in self._tracks for row in track.rows[-HISTORY:]]
-        others += self._rows[-HISTORY * MAX_TRACKS :]
+        others += self._recent
         for earlier in list(self._history)[-2::-1]:
             back.advance(earlier, earlier)
             if back.is_lost or _is_taken(back.rows[-1], others):
@@ -145,12 +159,7 @@ class Follower:
 
 
 def _pose(row: Sighting) -> Pose:
-    return Pose(row.points, row.confidence.astype(float), row.world, 1.0, row.crop)
-
-
-def _is_one_person(one: Pose, other: Pose) -> bool:
-    apart = np.median(np.linalg.norm(one.points - other.points, axis=1))
-    return bool(apart < 0.1 * min(one.crop.height, other.crop.height))
+    return Pose(row.points, row.confidence.astype(float), row.world, 1.0, row.clarity, row.crop)
 
 
 def _is_taken(row: Sighting, others: list[Sighting]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mmtennis.video.people import Person, find_players, outline
+from mmtennis.video.people import find_players, outline
 
 
 @dataclass(frozen=True)
@@ -37,33 +37,37 @@ def gather_players(
         world: Take its 3D estimate in place of the pixels.
     """
     people, small = find_players(np.concatenate([outline(rows, joints) for rows in tables()]))
-    shape = (len(times), len(joints))
+    tracks = [{stretch.track for stretch in person} for person in people]
+    players = poses_of(tracks, tables(), times, len(joints), world=world)
+    return players, max(small, key=lambda stretch: stretch.swing).height if small else None
+
+
+def poses_of(
+    people: Sequence[set[int]],
+    tables: Iterable[np.ndarray],
+    times: np.ndarray,
+    joints: int,
+    world: bool = False,
+) -> list[Player]:
+    """The poses at ``times`` of ``people``, each given by the numbers of their tracks."""
+    shape, column = (len(times), joints, 3 if world else 2), "world" if world else "points"
     players = [
-        Player(
-            np.full((*shape, 3 if world else 2), np.nan, np.float32), np.zeros(shape, np.float32)
-        )
-        for _ in people
+        Player(np.full(shape, np.nan, np.float32), np.zeros(shape[:2], np.float32)) for _ in people
     ]
-    for rows in tables():
-        for person, player in zip(people, players, strict=True):
-            _fill(player, person, rows[~rows["small"]], times, "world" if world else "points")
-    return players, max(small, key=lambda stretch: stretch.weight).height if small else None
+    for rows in tables:
+        for tracks, player in zip(people, players, strict=True):
+            for track in sorted(tracks.intersection(rows["track"].tolist())):
+                _fill(player, np.sort(rows[rows["track"] == track], order="time"), times, column)
+    return players
 
 
-def _fill(player: Player, person: Person, rows: np.ndarray, times: np.ndarray, column: str) -> None:
-    """Write the person's rows into their frames, and straight lines into those skipped between."""
-    for track in np.intersect1d([stretch.track for stretch in person], rows["track"]):
-        own = rows[rows["track"] == track]
-        own = own[np.argsort(own["time"])]
-        own = own[own["time"] >= times[0]]
-        if not len(own):
-            continue
-        first, last = np.searchsorted(times, own["time"][[0, -1]])
-        frames = np.arange(first, last + 1)
-        place = np.interp(times[frames], own["time"], np.arange(len(own)))
-        before, after = np.floor(place).astype(int), np.ceil(place).astype(int)
-        known = (before == after) | own["joined"][after]
-        frames, before, after = frames[known], before[known], after[known]
-        share = (place[known] - before)[:, None, None]
-        player.points[frames] = (1 - share) * own[column][before] + share * own[column][after]
-        player.confidence[frames] = np.minimum(own["confidence"][before], own["confidence"][after])
+def _fill(player: Player, rows: np.ndarray, times: np.ndarray, column: str) -> None:
+    """Write one track's rows into their frames, and straight lines into those skipped between."""
+    frames = np.arange(*np.searchsorted(times, rows["time"][[0, -1]] + [-1e-6, 1e-6]))
+    place = np.interp(times[frames], rows["time"], np.arange(len(rows))).round(4)
+    before, after = np.floor(place).astype(int), np.ceil(place).astype(int)
+    known = ((before == after) | rows["joined"][after]) & ~rows["small"][before]
+    frames, before, after = frames[known], before[known], after[known]
+    share = (place[known] - before)[:, None, None]
+    player.points[frames] = (1 - share) * rows[column][before] + share * rows[column][after]
+    player.confidence[frames] = np.minimum(rows["confidence"][before], rows["confidence"][after])

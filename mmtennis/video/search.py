@@ -16,7 +16,9 @@ from mmtennis.video.estimator import CROP_PER_HEIGHT, Crop, Estimator, Pose
 from mmtennis.video.frame import Frame
 
 SMALLEST = 0.06  # of the picture's short side; people this small are found in order to say so
-SURE = 0.9
+SURE, CLEAR = 0.9, 0.4  # the presence and clarity of a new person
+MIN_PROMISE = 1500  # summed change in brightness; a far player who moves gives more
+LOOK_OVER_EVERY = 4  # seconds
 HOPELESS = 0.02
 MAX_LEAN = 1.0  # radians; what seems to lie on its side is rarely a person
 SAME_PLACE = 0.25  # body heights
@@ -29,7 +31,7 @@ class Search:
         self._estimator = estimator
         self._whole = _tiles(size, share=1)
         self._sweep = cycle([*_tiles(size, share=1 / 2), *_tiles(size, share=1 / 3.5)])
-        self._next_whole = cycle(self._whole)
+        self._looked = -np.inf
         self._tried: deque[Crop] = deque(maxlen=24)
         self._runs = 0
 
@@ -43,11 +45,11 @@ class Search:
         self._runs = min(self._runs, 0) + runs  # a search that overdrew shortens the next
         known, found = list(known), []
         for crop in self._candidates(before, frame, known, lost):
-            if self._runs <= 0:
-                break
             if pose := self._confirm(frame, crop, known):
                 known.append(pose.crop)
                 found.append(pose)
+            if self._runs <= 0:
+                break
         return found
 
     def _candidates(
@@ -59,22 +61,34 @@ class Search:
         for crop in lost:
             yield crop._replace(angle=0)
             yield from self._detect(frame, Crop(crop.x, crop.y, 1.5 * crop.side), known)
-        for _ in self._whole if not known else range(self._runs > 8):
-            yield from self._detect(frame, next(self._next_whole), known)
         smallest = 1.5 * SMALLEST * min(frame.size) * CROP_PER_HEIGHT
-        for thing in sorted(moving_things(before, frame, known), key=self._promise, reverse=True):
-            crop = thing[0]._replace(side=max(thing[0].side, smallest))
+        things = sorted(moving_things(before, frame, known), key=self._promise, reverse=True)
+        for rank, (thing, amount) in enumerate(things):
+            if rank == 1 and not known:
+                yield from self._look_over(frame, known)
+            crop = thing._replace(side=max(thing.side, smallest))
+            if known and self._promise((thing, amount)) < MIN_PROMISE:
+                break
             if _is_part_of(crop, known):
                 continue
-            if self._runs > 0:
-                self._tried.append(thing[0])
+            self._tried.append(thing)
             yield crop
-            if not _is_part_of(crop, known):  # what moved may be only an arm, or several people
+            # What moved may be only an arm, or several people.
+            if not _is_part_of(crop, known) and (not known or thing.side > 2 * smallest):
                 side = min(2 * crop.side, min(frame.size))
                 yield from self._detect(frame, crop._replace(side=side), known)
-        yield from self._detect(frame, next(self._next_whole), known)
+        if not known or frame.time > self._looked + LOOK_OVER_EVERY:
+            yield from self._look_over(frame, known)
         while self._runs > 0 and not known:
             yield from self._detect(frame, next(self._sweep), known)
+
+    def _look_over(self, frame: Frame, known: list[Crop]) -> Iterator[Crop]:
+        """Large people anywhere in the picture, moving or not."""
+        if frame.time > self._looked and self._runs > 0:
+            self._looked = frame.time
+            for tile in self._whole:
+                self._runs = max(self._runs, 4)  # a look at a part of the picture is no use
+                yield from self._detect(frame, tile, known)
 
     def _promise(self, thing: tuple[Crop, float]) -> float:
         """Much change comes first, unless it was looked at lately, as a waving flag will be."""
@@ -104,7 +118,9 @@ class Search:
                 return None
             settled = pose.crop.distance(crop) < 0.1 and pose.crop.scale_gap(crop) < 0.25
             if attempt and settled and pose.presence > SURE:
-                return pose if abs(pose.crop.angle) < MAX_LEAN else None
+                return pose if pose.clarity > CLEAR and abs(pose.crop.angle) < MAX_LEAN else None
+            if attempt > 1 and pose.clarity < CLEAR / 2:
+                return None
             crop = pose.crop
         return None
 
@@ -123,7 +139,7 @@ def _is_part_of(crop: Crop, known: list[Crop]) -> bool:
 
 
 def _tiles(size: tuple[int, int], share: float) -> list[Crop]:
-    """Squares of that ``share`` of the short side that overlap by a third, the middle first."""
+    """Squares of that ``share`` of the short side that overlap by a fifth, the middle first."""
     side = share * min(size)
     xs, ys = (
         np.linspace(side / 2, length - side / 2, ceil((length - side) / (0.8 * side)) + 1)

@@ -16,14 +16,15 @@ class Sighting(NamedTuple):
         time: Seconds on the video's clock.
         joined: Any frames since the track's last row were skipped, and the person not lost in them.
         small: The person was too small to analyse, and so was looked at only now and then.
-        crop: The pose's ``Crop``.
-        clothes: RGB of the shirt and of the shorts, (2, 3).
+        clarity, crop: As in ``Pose``.
+        clothes: RGB of the shirt and of the shorts, (2, 3). NaN where out of the picture.
     """
 
     track: int
     time: float
     joined: bool
     small: bool
+    clarity: float
     crop: Crop
     clothes: np.ndarray
     points: np.ndarray
@@ -38,6 +39,7 @@ def table(rows: Sequence[Sighting], joints: int) -> np.ndarray:
         (np.float64,),
         (bool,),
         (bool,),
+        (np.float32,),
         (np.float64, 4),
         (np.float16, (2, 3)),
         (np.float32, (joints, 2)),
@@ -49,7 +51,11 @@ def table(rows: Sequence[Sighting], joints: int) -> np.ndarray:
 
 def sightings(rows: np.ndarray) -> list[Sighting]:
     """The reverse of ``table``."""
-    return [Sighting(*row)._replace(crop=Crop(*row[4].tolist())) for row in rows.tolist()]
+    return [Sighting(*row)._replace(crop=Crop(*row[5].tolist())) for row in rows.tolist()]
+
+
+RAISED = 0.08
+"""Body heights above the hips. A walker's hands hang lower, and every stroke lifts one higher."""
 
 
 def min_height(size: Sequence[int]) -> float:
@@ -58,6 +64,12 @@ def min_height(size: Sequence[int]) -> float:
     That is a tenth of the picture's short side, less what a crouching player seems to lose.
     """
     return float(np.clip(0.085 * min(size), 36, 100))
+
+
+def colour_gap(one: np.ndarray, other: np.ndarray) -> float:
+    """The mean difference of two people's ``clothes``, from 0 to 1, as far as both are known."""
+    known = np.isfinite(gaps := abs(one - other))
+    return float(gaps[known].mean()) if known.any() else 0.0
 
 
 def pairs(joints: Sequence[str], *parts: str) -> np.ndarray:
