@@ -23,6 +23,7 @@ ARCHIVES = {
     "cases": "cases.tar.gz",
     "movenet": "movenet.tar.gz",
     "skating": "skating.tar.gz",
+    "videos": "videos.tar",
     "released_v1": "released-v1.tar.gz",
 }
 
@@ -82,6 +83,30 @@ def trained(simulated, shared_tmp):
             python(ROOT / "tools/train.py", SMALL, *work, "--seed", 0, "--cfg-options", *options)
             python(ROOT / "tools/test.py", SMALL, folder / "best.pth", *work)
     return folder
+
+
+@pytest.fixture(scope="session")
+def videos(real):
+    """The folder of real videos. The pose networks are those that ``make test`` fetches."""
+    from support import ROOT
+
+    folder = os.environ.setdefault("MMTENNIS_POSE_MODELS", str(ROOT / ".venv/pose_models"))
+    if not Path(folder).is_dir():
+        pytest.skip("needs the pose networks: run make test, or set MMTENNIS_POSE_MODELS")
+    return real("videos")
+
+
+@pytest.fixture(scope="session")
+def practice_video(videos, shared_tmp):
+    """Three real forehands by one player, with a cut between them: 6 s."""
+    from filming import film, pictures
+
+    path = shared_tmp / "practice.mp4"
+    with FileLock(shared_tmp / "practice.lock"):
+        if not path.exists():
+            clips = [videos / f"court_clips/forehand/forehand{n}.mp4" for n in (16, 17, 19)]
+            film(path, [picture for clip in clips for picture in pictures(clip)[:60]])
+    return path
 
 
 class Handler(SimpleHTTPRequestHandler):

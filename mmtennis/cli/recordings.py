@@ -23,6 +23,7 @@ def analyze(
     model: options.Model = None,
     out: Out = Path("results"),
     player: Annotated[str | None, Option(help="The main player's name, for the overview.")] = None,
+    clips: Annotated[bool, Option("--clips", help="Also write a video of each stroke.")] = False,
     hand: options.Hand = None,
     fps: options.Fps = None,
     units: options.Units = None,
@@ -48,6 +49,10 @@ def analyze(
             analysis = loaded.analyze(batch.load(path), hand)
             written = write_analysis(analysis, out, person, batch=batch.paths, player=player)
             print_analysis(analysis)
+            if clips:
+                from mmtennis.report.clips import write_clips
+
+                typer.echo(write_clips(analysis, written.results))
             typer.echo("\n".join([*written.notes, f"Wrote {written.page} with .json and .csv\n"]))
     for note in write_overview(out):
         typer.echo(note)

@@ -3,6 +3,7 @@
 Errors give the cause and the way out. The caller adds the name.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -96,7 +97,7 @@ def read_frames(container: InputContainer, start: float = 0.0) -> Iterator[Frame
     for picture, stamp in _timed(_decode(container, stream), stream):
         if size is None:
             size, turn = _upright(picture, float(stream.sample_aspect_ratio or 1))
-        if (time := stamp - origin) >= start and time > last:
+        if (time := max(stamp - origin, 0.0)) >= start and time > last:
             last = time
             yield to_frame(picture, time, size, turn)
 
@@ -107,11 +108,18 @@ def _origin(container: InputContainer) -> float:
 
 
 def _decode(container: InputContainer, stream: VideoStream) -> Iterator[av.VideoFrame]:
+    # AVI numbers its frames as they are stored, which with B-frames is not as they are shown.
+    renumber, numbers = container.format.name == "avi", deque[int]()
     for packet in container.demux(stream):
         try:
-            yield from packet.decode()
+            pictures = packet.decode()
         except av.InvalidDataError:  # as a player does, go on after a damaged frame
             continue
+        if renumber and packet.dts is not None:
+            numbers.append(packet.dts)
+        for picture in pictures:
+            picture.pts = numbers.popleft() if numbers else picture.pts
+            yield picture
 
 
 def _timed(

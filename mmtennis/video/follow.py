@@ -7,12 +7,11 @@ import numpy as np
 
 from mmtennis.video.changes import Cuts
 from mmtennis.video.estimator import Estimator, Pose
-from mmtennis.video.frame import Frame
+from mmtennis.video.frame import MAX_RATE, Frame
 from mmtennis.video.search import Search, is_same_place
 from mmtennis.video.sightings import Sighting, pairs, sightings, table
 from mmtennis.video.track import ACTIVE, PAUSE, Track
 
-MAX_RATE = 65  # frames a second that are looked at: 120 and 240 fps are thinned to 60
 HISTORY = 64  # frames that are kept, through which someone found late is followed back
 MAX_TRACKS = 6
 SEARCH_EVERY = 0.5  # seconds, and twice that while someone plays and nobody new turns up

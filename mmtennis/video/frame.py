@@ -11,7 +11,10 @@ import numpy as np
 
 from mmtennis.video.estimator import Crop
 
+MAX_RATE = 65  # frames a second that are looked at: 120 and 240 fps are thinned to 60
 COMPACT_PIXELS = 1920 * 1440
+
+cv2.setNumThreads(0)  # on crops this small, waiting for a second thread takes longer than the work
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def draw_caption(picture: np.ndarray, text: str) -> None:
 def write_video(
     path: Path, size: tuple[int, int], shots: Iterable[tuple[float, np.ndarray]]
 ) -> None:
-    """Write (seconds, RGB bytes) as 8-bit H.264 with its index in front, which every phone plays."""
+    """Write (seconds, RGB bytes) as 8-bit H.264 with the index in front, as phones want it."""
     with (
         atomic(path.absolute()) as temporary,
         av.open(str(temporary), "w", format="mp4", options={"movflags": "faststart"}) as container,

@@ -253,7 +253,9 @@ def test_what_lies_between_a_tables_rows_is_no_stroke(tmp_path):
     assert np.abs(np.subtract.outer(times[2], np.delete(peaks, 2))).min() > 0.6
     assert set(np.searchsorted(np.delete(peaks, 2), times[2])) == {1, 2, 3}
     # Were a stroke's window cut off at its row, that alone would tell it from the others.
-    clip = data.clips([1 + [s["label"] for s in data.data_list[1:]].index(1)], np.random.default_rng(0))[0]
+    clip = data.clips(
+        [1 + [s["label"] for s in data.data_list[1:]].index(1)], np.random.default_rng(0)
+    )[0]
     assert np.abs(np.diff(clip, axis=0)).max(axis=(1, 2)).min() > 0
 
 

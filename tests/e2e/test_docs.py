@@ -26,7 +26,9 @@ def blocks(page):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
 )
-def test_a_page_runs(page, simulated, tmp_path):
+def test_a_page_runs(page, simulated, tmp_path, request):
+    if "practice.mp4" in str(blocks(page)):
+        (tmp_path / "practice.mp4").symlink_to(request.getfixturevalue("practice_video"))
     write_bvh(tmp_path / "rally.bvh", simulate_rally(["serve", "forehand", "backhand"])[0])
     for number, player in enumerate(["ann", "bob", "cy", "di"]):
         for folder, label in dict(

@@ -61,6 +61,8 @@ def test_another_width_is_still_refused(simulated, tmp_path):
 
 def test_our_own_weights_move_to_another_skeleton(trained, tmp_path):
     options = ["dataset.clip.layout=body14", "model.backbone.graph_cfg.layout=body14"]
-    runner(tmp_path, *options, "train_cfg.max_epochs=1", load_from=str(trained / "best.pth")).train()
+    runner(
+        tmp_path, *options, "train_cfg.max_epochs=1", load_from=str(trained / "best.pth")
+    ).train()
     report = (tmp_path / "weights_left_out.txt").read_text()
     assert "gsa.apm (3, 14, 14): for another skeleton" in report and "cls_head" not in report

@@ -20,6 +20,7 @@ class Setup:
     folder: Path
     device: str
     quick: bool
+    videos: tuple[Path, ...] = ()
 
 
 def seconds(work: Callable[[], object], budget: float = 1.0) -> float:
