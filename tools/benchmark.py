@@ -19,6 +19,7 @@ PARTS = (
     "measures",
     "commands",
     "startup",
+    "video",
 )
 
 
@@ -28,11 +29,12 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", help="for the networks and TE-TAM")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="the smallest size only")
+    parser.add_argument("--video", nargs="+", type=Path, default=(), help="footage to time")
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
 
     import torch
-    from benchmarks import commands, files, networks, training
+    from benchmarks import commands, files, networks, training, video
     from benchmarks.measure import Setup
 
     parts = dict(
@@ -45,12 +47,13 @@ def main() -> None:
         measures=files.measuring,
         commands=commands.commands,
         startup=files.startup,
+        video=video.video,
     )
     print(f"{platform.machine()}, {arguments.device}, {arguments.threads} thread(s), ", end="")
     print(f"torch {torch.__version__}, Python {platform.python_version()}\n")
     with TemporaryDirectory() as folder:
         os.environ["MMTENNIS_CACHE"] = str(Path(folder, "cache"))
-        setup = Setup(Path(folder), arguments.device, arguments.quick)
+        setup = Setup(Path(folder), arguments.device, arguments.quick, tuple(arguments.video))
         for name in arguments.only:
             print(f"### {parts[name].__doc__}\n\n{parts[name](setup)}", flush=True)
 

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from filming import film, pictures
 from support import cli, python
+from typer.testing import CliRunner
 
 from mmtennis import InputError, load_model, load_motion, load_people
+from mmtennis.cli import app
 from mmtennis.datasets import OwnDataset
 from mmtennis.video import feeds
 
@@ -50,17 +52,19 @@ def test_saved_poses_read_as_the_video_does(videos, tmp_path):
 
 def test_a_folder_of_videos_is_a_dataset(videos, tmp_path):
     for label, clips in dict(f_volley=[47], b_volley=[24, 48], serve=[36]).items():
-        (tmp_path / label).mkdir()
         for number in clips:
+            (folder := tmp_path / label / f"player{number}").mkdir(parents=True)
             source = videos / f"court_clips/{label}/{label}{number}.mp4"
-            shutil.copy(source, tmp_path / label / f"p{number}_1.mp4")
-    dataset = OwnDataset(tmp_path)
+            shutil.copy(source, folder)
+    dataset = OwnDataset(tmp_path, player=r"player\d+")
     assert set(dataset.classes) == {"f_volley", "b_volley", "serve"} and len(dataset) >= 4
 
 
-def test_live_prints_the_strokes_that_analyze_finds(practice_video):
+def test_live_prints_the_strokes_that_analyze_finds(practice_video, monkeypatch):
+    monkeypatch.setattr(feeds, "BACKLOG", 1000)  # a busy machine would drop frames
     expected = load_model().analyze(load_motion(practice_video)).strokes
-    rows = [line.split() for line in cli("live", practice_video).splitlines() if "player" in line]
+    output = CliRunner().invoke(app, ["live", str(practice_video)], catch_exceptions=False)
+    rows = [line.split() for line in output.stdout.splitlines()]
     assert [row[4].split("_")[0] for row in rows] == ["forehand"] * 3
     np.testing.assert_allclose([float(r[0]) for r in rows], [s.peak for s in expected], atol=0.25)
 

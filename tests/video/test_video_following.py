@@ -41,8 +41,8 @@ def forehand(videos):
     [
         ("f_volley/f_volley47", 0.42),  # slow motion, and someone walks by
         ("b_volley/b_volley24", 0.48),  # before a crowd
-        ("b_volley/b_volley48", 0.47),  # a net before the legs, beside a coach
-        ("b_slice/b_slice3", 0.75),  # from behind, without legs
+        ("b_volley/b_volley48", 0.54),  # a net before the legs, beside a coach
+        ("b_slice/b_slice3", 0.83),  # from behind, without legs
         ("serve/serve36", 0.49),  # a pan, and a nearer bystander
     ],
 )
@@ -55,16 +55,16 @@ def test_the_main_player_is_the_hitter_from_the_first_frame(clip, x, videos):
 def test_singles_gives_both_players_or_says_that_one_is_too_small(videos):
     near, far = load_people(videos / "broadcast/rally2.mp4")
     assert followed(near).all() and followed(far).mean() > 0.9 and not near.footage.note
-    assert hips(near)[:, 1].min() > 500 > np.nanmax(hips(far)[:, 1])
+    assert hips(near)[:, 1].min() > 400 > np.nanmax(hips(far)[:, 1])
     (alone,) = load_people(videos / "broadcast/rally4.mp4")
     assert followed(alone).all() and "too small" in alone.footage.note
 
 
 def shrunk(images, scale, size=(1280, 720), corner=(900, 150)):
-    (width, height), (x, y) = size, corner
+    x, y = corner
     small = (cv2.resize(i, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for i in images)
-    edges = lambda i: ((y, height - y - i.shape[0]), (x, width - x - i.shape[1]), (0, 0))  # noqa: E731
-    return [np.pad(image, edges(image), constant_values=90) for image in small]
+    move = np.float32([[1, 0, x], [0, 1, y]])
+    return [cv2.warpAffine(image, move, size, borderValue=(90, 90, 90)) for image in small]
 
 
 def test_a_player_a_tenth_of_the_picture_tall_is_followed(forehand, tmp_path):

@@ -34,7 +34,8 @@ def follow(path):
     video, found = cv2.VideoCapture(path), []
     with mediapipe.solutions.pose.Pose(model_complexity=1) as pose:
         while (read := video.read())[0]:
-            found.append(bool(pose.process(cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB)).pose_landmarks))
+            rgb = cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB)
+            found.append(pose.process(rgb).pose_landmarks is not None)
     return found
 """
 _TIMING = """
