@@ -15,6 +15,7 @@ ROUGHNESS = 4  # pixels that any pose adds to that, which matters for small peop
 MIN_SWING = 0.03  # a fifth of a groundstroke
 MIN_STIR = 0.05  # per second, of someone who volleys
 MIN_SECONDS = 0.4  # what is in view for less may be no person at all
+OVERLAP = 0.4  # seconds for which a crop may linger after a cut, when its person is found anew
 RIVAL = 0.1  # of the main player's swinging per second; those who do less stand by
 SAME_CLOTHES, LIKE_CLOTHES = 0.15, 0.25  # mean difference of R, G and B, from 0 to 1
 
@@ -173,7 +174,7 @@ def _misfit(new: Stretch, person: Person) -> float:
         return misfit
     for old in person:
         earlier, later = (old, new) if old.start <= new.start else (new, old)
-        if (gap := later.start - earlier.end) < -0.1:
+        if (gap := later.start - earlier.end) < -min(OVERLAP, new.seconds / 2):
             return np.inf
         if gap < 1:  # lost and found again, in about the same place and size
             step = earlier.last.distance(later.first) / (0.5 + 2 * abs(gap))
