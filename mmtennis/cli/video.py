@@ -3,11 +3,13 @@
 import re
 import signal
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from threading import Event
 from typing import Annotated
 
+import numpy as np
 import typer
 from typer import Argument, Option
 
@@ -33,27 +35,35 @@ def poses(
     jobs, failed = list(_jobs(videos, out)), False
     if out.suffix.lower() == ".npz" and len(jobs) > 1:
         raise InputError(f"{out}: one file holds one video's poses. Give --out a folder.")
-    for video, folder in jobs:
+    for video, place in jobs:
         try:
-            if video.suffix.lower() not in VIDEO_SUFFIXES:
-                raise InputError(f"{video}: is no video. Give {', '.join(VIDEO_SUFFIXES)}.")
-            people = load_people(video, person=person, dims=dims)
-            named = out.suffix.lower() == ".npz"
-            path = out if named else free_paths(folder, video.stem, [".npz"])[0]
-            save_motion(people, path)
+            _save_poses(video, place, person, dims)
         except (InputError, OSError) as error:
             complain(error)
             failed = True
-            continue
-        motion = people[0]
-        typer.echo(
-            f"{video}: {len(people)} player(s), {motion.duration:.1f} s at {motion.fps:g} Hz"
-        )
-        if motion.footage and motion.footage.note:
-            typer.echo(motion.footage.note)
-        typer.echo(f"Wrote {path}")
     if failed:
         raise typer.Exit(1)
+
+
+def _save_poses(video: Path, place: Path, person: str | None, dims: int) -> None:
+    if video.suffix.lower() not in VIDEO_SUFFIXES:
+        raise InputError(f"{video}: is no video. Give one of {', '.join(VIDEO_SUFFIXES)}.")
+    people = load_people(video, person=person, dims=dims)
+
+    def holds_the_same(path: Path) -> bool:
+        with suppress(InputError):
+            saved, new = ([p.keypoints for p in each] for each in (load_people(path), people))
+            return np.array_equal(saved, new, equal_nan=True)
+        return False
+
+    if place.suffix.lower() != ".npz":
+        (place,) = free_paths(place, video.stem, [".npz"], reusable=holds_the_same)
+    save_motion(people, place)
+    main = people[0]
+    typer.echo(f"{video}: {len(people)} player(s), {main.duration:.1f} s at {main.fps:g} Hz")
+    if main.footage and main.footage.note:
+        typer.echo(main.footage.note)
+    typer.echo(f"Wrote {place}")
 
 
 def _jobs(given: Iterable[Path], out: Path) -> Iterator[tuple[Path, Path]]:

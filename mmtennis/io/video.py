@@ -44,6 +44,10 @@ def read_video(path: Path, options: Options) -> list[Capture]:
         for player in players
     ]
     fps = read_clock(people[0], replace(options, fps=None)).fps
-    note = f"Another player was too small to analyse: {too_small}" if too_small else None
+    note = (
+        f"Far from the camera, a player was too small to analyse: {too_small}"
+        if too_small
+        else None
+    )
     footage = Footage(*video.size, float(times[0]), fps, video.recorded, note)
     return [replace(person, footage=footage) for person in people]

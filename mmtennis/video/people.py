@@ -12,7 +12,7 @@ RATE = 15  # Hz, at which movement is judged
 SWING_SPAN = 6  # samples: 0.4 s, the forward part of a stroke
 GESTURE, JITTER = 0.17, 0.03  # body heights that a hand covers in that time without a stroke
 ROUGHNESS = 4  # pixels that any pose adds to that, which matters for small people
-MIN_SWING = 0.03  # a fifth of a groundstroke
+MIN_SWING = 0.02  # a groundstroke gives about 0.15
 MIN_STIR = 0.05  # per second, of someone who volleys
 MIN_SECONDS = 0.4  # what is in view for less may be no person at all
 OVERLAP = 0.4  # seconds for which a crop may linger after a cut, when its person is found anew
@@ -28,6 +28,7 @@ class Stretch:
         swing: The hands' reach beyond a gesture's, summed over time, in heights times seconds.
         stir: The same beyond jitter, which also counts a volley in slow motion.
         height: The usual height in pixels.
+        small_share, small_height: How much of the time they were too small, and how tall then.
     """
 
     track: int
@@ -36,7 +37,8 @@ class Stretch:
     first: Crop
     last: Crop
     height: float
-    small: bool
+    small_share: float
+    small_height: float
     clothes: np.ndarray
     clarity: float
     swing: float
@@ -45,6 +47,10 @@ class Stretch:
     @property
     def seconds(self) -> float:
         return self.end - self.start
+
+    @property
+    def small(self) -> bool:
+        return self.small_share > 0.8
 
 
 Person = list[Stretch]
@@ -75,7 +81,9 @@ def find_players(outlines: np.ndarray) -> tuple[list[Person], list[Stretch]]:
     people.sort(key=_claim, reverse=True)
     main = people[0] if people else None
     small = [stretch for stretch in stretches if stretch.small and _plays([stretch], main)]
-    return people[:1] + [person for person in people[1:] if _plays(person, main)], small
+    players = people[:1] + [person for person in people[1:] if _plays(person, main)]
+    small += [s for person in players for s in person if s.small_share * s.seconds > MIN_SECONDS]
+    return players, small
 
 
 def _plays(person: Person, main: Person | None) -> bool:
@@ -86,7 +94,9 @@ def _plays(person: Person, main: Person | None) -> bool:
     if main is None:
         return swing >= MIN_SWING
     stir = sum(stretch.stir * stretch.clarity for stretch in person)
-    volleys = stir >= MIN_STIR * max(seconds, 2) and person[0].height > 0.75 * main[0].height
+    # Those in the stands stir too, but are smaller than a player's partner.
+    is_peer = person[0].small or person[0].height > 0.75 * main[0].height
+    volleys = is_peer and stir >= MIN_STIR * max(seconds, 2)
     return volleys or swing >= max(MIN_SWING, RIVAL * seconds * _swing(main) / _seconds(main))
 
 
@@ -112,6 +122,7 @@ def _swing(person: Person) -> float:
 
 def _stretch(rows: np.ndarray) -> Stretch:
     times, heights = rows["time"], rows["crop"][:, 2] / CROP_PER_HEIGHT
+    small = rows["small"]
     reaches = _reaches(times, rows["wrists"] / heights[:, None, None])
     reaches -= ROUGHNESS / np.median(heights)
     return Stretch(
@@ -121,7 +132,8 @@ def _stretch(rows: np.ndarray) -> Stretch:
         first=Crop(*rows["crop"][0]),
         last=Crop(*rows["crop"][-1]),
         height=float(np.median(heights)),
-        small=np.trapezoid(rows["small"] - 0.8, times) >= 0 and bool(rows["small"].any()),
+        small_share=float(np.average(small, weights=np.diff(times, prepend=times[0] - 1e-3))),
+        small_height=float(np.median(heights[small])) if small.any() else 0.0,
         clothes=np.ma.median(np.ma.masked_invalid(rows["clothes"].astype(float)), 0).filled(np.nan),
         clarity=float(np.median(rows["clarity"])),
         swing=float((reaches - GESTURE).clip(0).sum() / RATE),

@@ -39,7 +39,7 @@ def gather_players(
     people, small = find_players(np.concatenate([outline(rows, joints) for rows in tables()]))
     tracks = [{stretch.track for stretch in person} for person in people]
     players = poses_of(tracks, tables(), times, len(joints), world=world)
-    return players, max(small, key=lambda stretch: stretch.swing).height if small else None
+    return players, max(small, key=lambda stretch: stretch.swing).small_height if small else None
 
 
 def poses_of(

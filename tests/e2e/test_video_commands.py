@@ -43,7 +43,8 @@ def test_a_video_becomes_a_report_and_clips_without_torch(practice_video, tmp_pa
 def test_saved_poses_read_as_the_video_does(videos, tmp_path):
     video = videos / "broadcast/rally2.mp4"
     (tmp_path / "bad.mp4").write_text("no video")
-    output = cli("poses", tmp_path / "bad.mp4", video, "--out", tmp_path, code=1)
+    output = cli("poses", tmp_path / "bad.mp4", video, video, "--out", tmp_path, code=1)
+    assert [path.name for path in tmp_path.glob("*.npz")] == ["rally2.npz"]
     assert "bad.mp4: is cut off" in output and "2 player(s)" in output
     for saved, read in zip(load_people(tmp_path / "rally2.npz"), load_people(video), strict=True):
         np.testing.assert_array_equal(saved.keypoints, read.keypoints)
