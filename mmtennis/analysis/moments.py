@@ -12,7 +12,7 @@ from mmtennis.runtime.predictor import Predictor
 from mmtennis.sports import Event
 from mmtennis.sports.events import split_style
 
-LIKELY, LIKELY_SLOWED = 0.35, 0.6
+LIKELY, LIKELY_SLOWED = 0.4, 0.6
 """The probability of a peak that makes an event, and that which slow motion needs."""
 SPACING = 0.4
 """Seconds on either side in which a peak must be the likeliest."""
@@ -97,7 +97,7 @@ class Moments:
         return [p for p in peaks if p.likelihood >= least and p.joint[:, self.is_event].sum() > 0.5]
 
     def _with_slowed(self, found: list[Peak]) -> list[Peak]:
-        """Where a stretch is slow, a sped-up peak replaces the plain ones that are no likelier."""
+        """Where a stretch is slow, an event of the sped-up take replaces those around it."""
         reach = round(SLOWED_REACH * RATE)
         if not (slow := _maxima(self.curve, reach) < self.rule.slow_below).any():
             return found
@@ -105,10 +105,8 @@ class Moments:
         faster = _scan(self.model, take, self.rule.curve(take, self.model.clip.layout), LIKELY)
         for peak in self._events_among(faster, LIKELY_SLOWED):
             start, frame, end = (SLOW_PACE * at for at in (peak.start, peak.frame, peak.end))
-            rivals = [other for other in found if abs(other.frame - frame) <= reach]
-            is_best = all(r.slowed or r.likelihood < peak.likelihood + 0.1 for r in rivals)
-            if is_best and slow[min(int(frame), len(slow) - 1)]:
-                found = [other for other in found if other.slowed or other not in rivals]
+            if slow[min(int(frame), len(slow) - 1)]:
+                found = [other for other in found if other.slowed or abs(other.frame - frame) > reach]
                 found.append(replace(peak, start=start, frame=frame, end=end, slowed=True))
         return found
 

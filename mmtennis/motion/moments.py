@@ -32,6 +32,7 @@ def moment_channels(take: Take) -> np.ndarray:
         channels[..., 1] *= -1
     seen = (take.confidence > 0) & take.tracked[:, None]
     channels[..., 3] = grey_closing(seen.view(np.uint8), (round(BRIDGED_GAP * RATE) + 1, 1))
+    channels[take.cuts, :, 3] = 0  # what follows a cut is another movement
     return channels
 
 

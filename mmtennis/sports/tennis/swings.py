@@ -131,10 +131,10 @@ def is_on_foot(take: Take, layout: Layout, peaks: np.ndarray) -> np.ndarray:
     if take.dims == 2:
         return np.ones(len(peaks), bool)
     reach = round(STRIDE * RATE)
-    frames = np.rint(peaks).astype(np.intp)[:, None] + np.arange(-reach, reach + 1)
-    feet = take.points[:, layout.pair("ankle")][frames.clip(0, len(take.points) - 1)]
-    slower_foot = np.linalg.norm(np.diff(feet[..., ::2], axis=1), axis=3).min(2) * RATE
-    return np.quantile(slower_foot, 0.35, axis=1) < GLIDING
+    steps = np.diff(take.points[:, layout.pair("ankle"), ::2], axis=0)  # along the ground
+    slower_foot = np.linalg.norm(steps, axis=2).min(1) * RATE
+    glides = [slower_foot[max(peak - reach, 0) : peak + reach] > GLIDING for peak in peaks.astype(int)]
+    return np.array([frames.mean() < 0.65 for frames in glides], bool)
 
 
 WRIST_SPEED = Rule(
