@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mmtennis.analysis.finder import SideTally, rule_of
-from mmtennis.analysis.subject import SLOW_PACE, Subject
+from mmtennis.analysis.subject import Subject
 from mmtennis.motion.moments import STEP
 from mmtennis.motion.take import RATE, Take, resample
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.sports import Event
-from mmtennis.sports.events import split_style
+from mmtennis.sports.events import SLOW_PACE, split_style
 
 LIKELY, LIKELY_SLOWED = 0.4, 0.6
 """The probability of a peak that makes an event, and that which slow motion needs."""
 SPACING = 0.4
 """Seconds on either side in which a peak must be the likeliest."""
+CROWDED, CLEAR = 0.9, 0.75
+"""Within these seconds of a likelier peak, a peak needs this probability: a slow backswing makes a
+weak one. The class scores of any peak that is less likely are flattened in proportion."""
 POOLED, SNAP = 0.14, 0.14
 """Seconds around a peak: whose answers are averaged, and in which it moves to the curve's top."""
 SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5
@@ -50,6 +53,7 @@ def _scan(model: Predictor, take: Take, curve: np.ndarray, least: float) -> list
     logits = np.where(take.tracked[::STEP], logits, -30)
     likelihood, per_second = 1 / (1 + np.exp(-logits)), RATE / STEP
     is_top = logits == _maxima(logits, round(SPACING * per_second))
+    is_top &= (likelihood >= CLEAR) | (logits == _maxima(logits, round(CROWDED * per_second)))
     steps = np.flatnonzero(is_top & (likelihood >= min(least, likelihood.max())))
     steps = steps[np.diff(steps, prepend=-2) > 1]  # the first of equally likely moments
     rule, peaks = rule_of(model), []
@@ -142,18 +146,19 @@ class Moments:
         return scores / scores.sum(1, keepdims=True), tally.given or side
 
     def _event(self, peak: Peak, classes: np.ndarray) -> Event:
-        scores = (classes * self.is_event) @ self.model.class_labels
-        best = int(scores.argmax())
+        best = int(((classes * self.is_event) @ self.model.class_labels).argmax())
+        trust = min(peak.likelihood / CLEAR, 1)
+        scores = trust * classes @ self.model.class_labels + (1 - trust) / len(self.model.labels)
         kind = self.model.info.labels[int((classes * self.model.class_labels[:, best]).argmax())]
         offset, last = self.subject.offset, len(self.curve) - 1
         return Event(
-            start=offset + peak.start / RATE,
+            start=offset + float(peak.start) / RATE,
             peak=offset + min(peak.frame, last) / RATE,
             end=offset + min(peak.end, last) / RATE,
             label=self.model.labels[best],
             confidence=float(scores[best]),
             scores=dict(
-                zip(self.model.labels, (classes @ self.model.class_labels).tolist(), strict=True)
+                zip(self.model.labels, scores.tolist(), strict=True)
             ),
             style=split_style(kind)[1],
             slowed=peak.slowed,

@@ -22,8 +22,6 @@ LEAST_SEEN, LEAST_COMPARED = 0.25, 0.7
 event, and to tell which hand played it."""
 SHORTEST_LOSS = 2 * CORE * (1 - LEAST_SEEN)
 """Seconds of a gap in which an event can go unseen."""
-SLOW_PACE = 4
-"""How far slow motion is taken to be slowed down. Models also cope with twice or half that."""
 
 
 def _fullest_layout(motion: Motion, needed: Layout) -> Layout:
@@ -96,19 +94,7 @@ class Subject:
         """Those of ``events`` that were tracked, as the sport's own kind, with their measures."""
         shown = self.shows(self.peaks(events), side)
         kept = [replace(e, player=player) for e, seen in zip(events, shown, strict=True) if seen]
-        plain, slowed = ([e for e in kept if e.slowed == flag] for flag in (False, True))
-        measured = [*self.sport.measure(plain, self.cleaned.motion, self.offset, side)]
-        return sorted(measured + self._measure_slowed(slowed, side), key=lambda event: event.peak)
-
-    def _measure_slowed(self, events: list[Event], side: str | None) -> list[Event]:
-        """Measure at about the true pace. That finds the right frames, but no speed or duration."""
-        if not events:
-            return []
-        motion = replace(self.cleaned.motion, fps=self.cleaned.motion.fps * SLOW_PACE)
-        faster = [event.stretched(1 / SLOW_PACE) for event in events]
-        timed = [m.key for m in self.sport.measures if m.unit.rpartition("/")[2] == "s"]
-        measured = self.sport.measure(faster, motion, self.offset / SLOW_PACE, side)
-        return [event.stretched(SLOW_PACE).without(timed, "slowed") for event in measured]
+        return self.sport.measure_all(kept, self.cleaned.motion, self.offset, side)
 
     def _hands(self, side: str | None) -> list[np.ndarray]:
         """In which frames each hand that matters is seen. For a sport without one, the body."""

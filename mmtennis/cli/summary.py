@@ -25,7 +25,7 @@ def _print_events(analysis: Analysis) -> None:
             f"{key:>7}": [f"{getattr(event, key):7.2f}" for event in events]
             for key in ("start", "peak", "end")
         },
-        sport.noun: [event.label for event in events],
+        sport.noun: [e.label + (f" ({e.style})" if e.style else "") for e in events],
         "confidence": [f"{event.confidence:.2f}" for event in events],
         sport.side_field: [sides[event.player] for event in events],
     }

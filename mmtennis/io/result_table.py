@@ -25,7 +25,7 @@ def columns(sport: Sport) -> list[str]:
     keys = [measure.key for measure in sport.measures]
     first = [key for key in keys if key == "wrist_speed"]
     named = [*TIMES, "label", "confidence", sport.side_field, *first]
-    return list(dict.fromkeys([*named, "player", "correction", "contact", *keys]))
+    return list(dict.fromkeys([*named, "player", "correction", "contact", *keys, "style"]))
 
 
 def cells(entry: Entry, sport: Sport) -> dict[str, Any]:

@@ -30,6 +30,7 @@ def event_data(entry: Entry, results: Results) -> dict[str, Any]:
         end=entry.peak if entry.end is None else entry.end,
         contact=details.get("contact"),
         label=entry.label,
+        style=details.get("style") if entry.label == entry.found_as else None,
         side=entry.side,
         confidence=details.get("confidence"),
         foundAs=entry.found_as,

@@ -61,7 +61,9 @@ def _as_event(entry: Entry, duration: float) -> Event:
     # The model's confidence is in its own label, so the user's label has none.
     confidence: Any = entry.details.get("confidence") if entry.label == entry.found_as else None
     scores = entry.details.get("scores", {})
-    return Event(start, peak, end, entry.label, confidence, scores, player=entry.player)
+    event = Event(start, peak, end, entry.label, confidence, scores, player=entry.player)
+    style = entry.details.get("style") if entry.label == entry.found_as else None
+    return replace(event, style=style, slowed=entry.details.get("slowed", False))
 
 
 def stored_motion(results: Results, player: str) -> Motion | None:
@@ -82,12 +84,12 @@ def measure_corrected(results: Results) -> None:
     corrected = sorted((entry for entry in results.events if entry.correction), key=athlete)
     entries = [entry for entry in results.entries if entry.deleted or not entry.correction]
     for (player, side), group in groupby(corrected, athlete):
-        own = list(group)
+        own = sorted(group, key=lambda entry: entry.peak)
         if (motion := stored_motion(results, player)) is None:  # they keep what was measured before
             entries += own
             continue
         events = [_as_event(entry, results.info["duration"]) for entry in own]
-        for entry, event in zip(own, sport.measure(events, motion, 0.0, side or None), strict=True):
+        for entry, event in zip(own, sport.measure_all(events, motion, 0.0, side or None), strict=True):
             measured = Entry.from_dict(event.to_dict(), sport.side_field, player)
             users = {key: getattr(entry, key) for key in ("found_as", "edited", "notes")}
             entries.append(replace(measured, **users))

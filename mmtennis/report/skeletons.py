@@ -47,7 +47,7 @@ def plot_clips(path: Path, layout: Layout, clips: Mapping[str, np.ndarray]) -> N
 
 
 def plot_explanation(path: str | Path, explanation: Explanation) -> None:
-    """Poses coloured by Grad-CAM, the whole map, and the topology and frame weights if any."""
+    """Poses coloured by importance, the whole map, and the topology and frame weights if any."""
     replay, joints = explanation.replay, explanation.replay.layout.joints
     span = (replay.times[0], replay.times[-1])
     with figure(path, 13, 7.5) as canvas:
@@ -62,7 +62,7 @@ def plot_explanation(path: str | Path, explanation: Explanation) -> None:
 
         axes, extent = next(panels), (*span, len(joints) - 0.5, -0.5)
         image = axes.imshow(replay.importance.T, COLOURS, aspect="auto", extent=extent, vmin=0)
-        axes.set(title="Grad-CAM", xlabel="Seconds", yticks=range(len(joints)), yticklabels=joints)
+        axes.set(title="Importance", xlabel="Seconds", yticks=range(len(joints)), yticklabels=joints)
         bottom.colorbar(image)
         if explanation.topology:
             axes, block = next(panels), max(explanation.topology)
@@ -78,7 +78,7 @@ def plot_explanation(path: str | Path, explanation: Explanation) -> None:
 
 
 def animate_explanation(path: str | Path, explanation: Explanation) -> None:
-    """A GIF of the skeleton, coloured by Grad-CAM frame by frame."""
+    """A GIF of the skeleton, coloured by importance frame by frame."""
     replay, clip = explanation.replay, _flatten(explanation.replay.points)
     canvas = Figure((3.2, 3.6))
     axes = canvas.add_axes((0, 0, 1, 0.9))

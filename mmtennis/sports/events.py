@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+SLOW_PACE = 4
+"""How far slow motion is taken to be slowed down. Models also cope with twice or half that."""
+
 
 @dataclass(frozen=True)
 class Event:

@@ -1,14 +1,14 @@
 """What the rest of the product asks of a sport."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mmtennis.motion import Motion
 from mmtennis.motion.take import Take
 from mmtennis.skeletons import Layout
-from mmtennis.sports.events import Event
+from mmtennis.sports.events import SLOW_PACE, Event
 from mmtennis.sports.measures import Curve, Measure, Phase, Reference
 from mmtennis.utils.errors import InputError
 
@@ -74,6 +74,18 @@ class Sport:
     phases: tuple[Phase, ...] = field(default=(), repr=False)
     reference: Callable[[], Reference | None] = field(default=lambda: None, repr=False)
     curve: Callable[[Motion, str | None], Curve | None] = field(default=lambda *_: None, repr=False)
+
+    def measure_all(
+        self, events: Sequence[Event], motion: Motion, offset: float, side: str | None
+    ) -> list[Event]:
+        """``measure``, with slow motion at about its true pace: right in frames, not in seconds."""
+        measured = [*self.measure([e for e in events if not e.slowed], motion, offset, side)]
+        if faster := [event.stretched(1 / SLOW_PACE) for event in events if event.slowed]:
+            timed = [m.key for m in self.measures if m.unit.rpartition("/")[2] == "s"]
+            motion = replace(motion, fps=motion.fps * SLOW_PACE)
+            for event in self.measure(faster, motion, offset / SLOW_PACE, side):
+                measured.append(event.stretched(SLOW_PACE).without(timed, "slowed"))
+        return sorted(measured, key=lambda event: event.peak)
 
     def check_side(self, side: str | None) -> None:
         if side not in (None, *self.sides):

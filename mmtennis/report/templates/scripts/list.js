@@ -21,7 +21,7 @@ function listColumns() {
   const columns = [
     ["No.", (event) => event.peak, (event) => event.number ?? ""],
     ["Time", (event) => event.peak, (event) => clock(momentOf(event), 1)],
-    ["Type", (event) => data.labels.indexOf(event.label), (event) => words(event.label)],
+    ["Type", (event) => data.labels.indexOf(event.label), (event) => words(event.label) + (event.style && event.label === event.foundAs ? ` (${words(event.style)})` : "")],
     ["Sure", sure, (event) => event.correction ?? percent(event.confidence)],
   ];
   if (measure) columns.push([measure.unit, value, (event) => (value(event) === null ? "–" : figures(value(event), measure))]);
