@@ -21,6 +21,7 @@ ARCHIVES = {
     "thetis": "thetis-joints.tar.gz",
     "formats": "formats.tar.gz",
     "cases": "cases.tar.gz",
+    "poses": "poses.tar.xz",
     "movenet": "movenet.tar.gz",
     "skating": "skating.tar.gz",
     "videos": "videos.tar",

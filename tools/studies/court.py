@@ -23,6 +23,7 @@ from mmtennis import InputError, Motion, datasets, load_motion, load_people
 from mmtennis.analysis.model import Model
 from mmtennis.datasets.base import data_root
 from mmtennis.evaluation.statistics import interval
+from mmtennis.motion.gaps import runs
 from mmtennis.motion.take import RATE
 from mmtennis.sports.tennis.labels import NO_STROKE, SLICE, STROKES
 from mmtennis.utils.markdown import span, table
@@ -82,9 +83,9 @@ def pickleball(model: Model) -> Iterator[Row]:
         yield _f1("Pickleball hits within 0.5 s", rally.player, hits, len(found), len(true))
 
 
-def _everyday(model: Model, dataset: str, title: str) -> Iterator[Row]:
+def _everyday(model: Model, dataset: str, title: str, *, seen: bool = False) -> Iterator[Row]:
     data = _data(dataset)
-    for clip in unseen(model, data):
+    for clip in data.recordings if seen else unseen(model, data):
         strokes = _strokes(model, data.read(clip))
         if clip.labels[0] != NO_STROKE:
             best = max(strokes, key=lambda stroke: stroke.confidence, default=None)
@@ -95,17 +96,18 @@ def _everyday(model: Model, dataset: str, title: str) -> Iterator[Row]:
             yield f"{title}: {kind} that give a stroke", clip.player, bool(strokes), 1
 
 
-def penn(model: Model) -> Iterator[Row]:
-    return _everyday(model, "PennActionDataset", "Penn Action")
+def penn(model: Model, *, seen: bool = False) -> Iterator[Row]:
+    return _everyday(model, "PennActionDataset", "Penn Action", seen=seen)
 
 
 def utd(model: Model) -> Iterator[Row]:
     return _everyday(model, "UTDMHADDataset", "UTD-MHAD")
 
 
-def movenet(model: Model) -> Iterator[Row]:
+def movenet(model: Model, *, seen: bool = False) -> Iterator[Row]:
     """The files as they are, in shares of a wide frame."""
-    for clip in unseen(model, _data("MoveNetDataset")):
+    data = _data("MoveNetDataset")
+    for clip in data.recordings if seen else unseen(model, data):
         strokes, video = _strokes(model, load_motion(clip.path, fps=30)), clip.player
         if clip.labels[0] == NO_STROKE:
             yield "MoveNet: neutral clips that give a stroke", video, bool(strokes), 1
@@ -155,14 +157,16 @@ def skating(model: Model) -> Iterator[Row]:
         yield name, path.parts[-3], len(_strokes(model, motion)), motion.duration / 60
 
 
-def uncut(model: Model) -> Iterator[Row]:
+def marked_times(path: Path) -> list[float]:
+    """The middle of each run of frames that a file of uncut_practice marks as a stroke."""
+    marked = np.genfromtxt(path, delimiter=",", skip_header=1)[:, -1] > 0
+    return (runs(marked).mean(1) / 30).tolist()
+
+
+def uncut(model: Model, part: str = "*") -> Iterator[Row]:
     """Coarse poses of another estimator, which no model has seen. A slice counts by its side."""
-    for path in sorted(data_root("uncut_practice").rglob("*.csv")):
-        marks = np.genfromtxt(path, delimiter=",", skip_header=1)[:, -1] > 0
-        true = (
-            np.flatnonzero(np.diff(marks, prepend=0, append=0)).reshape(-1, 2).mean(1) / 30
-        ).tolist()
-        strokes = _strokes(model, load_motion(path, fps=30))
+    for path in sorted(data_root("uncut_practice").glob(f"{part}/*.csv")):
+        strokes, true = _strokes(model, load_motion(path, fps=30)), marked_times(path)
         near = _matches([stroke.peak for stroke in strokes], true, 0.5)
         right = sum(strokes[n].label[:4] == path.stem[:4] for n, _ in near)
         yield _f1("uncut_practice, any label", path.stem, len(near), len(strokes), len(true))
