@@ -19,3 +19,4 @@ train_dataloader = dict(
 val_dataloader = test_dataloader = dict(
     dataset=dict(**_dataset, pipeline=[dict(type="RandomView", filmed=1)])
 )
+train_cfg = dict(max_epochs=28)

@@ -24,10 +24,10 @@ train_dataloader = dict(
 )
 val_dataloader = test_dataloader = dict(batch_size=64, dataset=_dataset)
 
-train_cfg = dict(type="EpochBasedTrainLoop", max_epochs=20, val_interval=5)
+train_cfg = dict(type="EpochBasedTrainLoop", max_epochs=16, val_interval=8)
 optim_wrapper = dict(optimizer=dict(type="MuonAdamW", lr=0.004, weight_decay=0.1))
 param_scheduler = [
     dict(type="LinearLR", start_factor=0.04, end=1, convert_to_iter_based=True),
     dict(type="CosineAnnealingLR", begin=1, convert_to_iter_based=True),
 ]
-default_hooks = dict(checkpoint=dict(select=None, interval=5), logger=dict(interval=200))
+default_hooks = dict(checkpoint=dict(select=None, interval=4), logger=dict(interval=200))
