@@ -110,7 +110,9 @@ class Moments:
         for peak in self._events_among(faster, LIKELY_SLOWED):
             start, frame, end = (SLOW_PACE * at for at in (peak.start, peak.frame, peak.end))
             if slow[min(int(frame), len(slow) - 1)]:
-                found = [other for other in found if other.slowed or abs(other.frame - frame) > reach]
+                found = [
+                    other for other in found if other.slowed or abs(other.frame - frame) > reach
+                ]
                 found.append(replace(peak, start=start, frame=frame, end=end, slowed=True))
         return found
 
@@ -134,8 +136,10 @@ class Moments:
         joint = np.array([peak.joint for peak in found]).reshape(-1, 2, len(self.is_event))
         sides = joint[..., self.is_event].sum(2)
         sides = sides / (sides.sum(1, keepdims=True) + 1e-12) + DOUBT
-        telling = self.subject.shows_both_sides(np.array([peak.frame for peak in found]))
-        evidence = np.log(sides[:, 0] / sides[:, 1])
+        evidence, frames = np.log(sides[:, 0] / sides[:, 1]), np.array([p.frame for p in found])
+        telling = np.where(
+            evidence > 0, *(self.subject.shows_side(frames, s) for s in self.sport.sides)
+        )
         tally.evidence += float(evidence[telling].sum())
         usual, other = self.sport.sides
         odds = np.clip(tally.evidence or evidence.sum(), -20, 20)
@@ -157,9 +161,7 @@ class Moments:
             end=offset + min(peak.end, last) / RATE,
             label=self.model.labels[best],
             confidence=float(scores[best]),
-            scores=dict(
-                zip(self.model.labels, scores.tolist(), strict=True)
-            ),
+            scores=dict(zip(self.model.labels, scores.tolist(), strict=True)),
             style=split_style(kind)[1],
             slowed=peak.slowed,
         )

@@ -64,6 +64,7 @@ class Subject:
             for side, joint in zip(self.sport.sides, self.sport.key_joints, strict=False)
             if joint in layout.joints
         }
+        self._is_whole = self.take.tracked.all() and all(s.all() for s in self._seen.values())
         self._all_seen = all(seen.all() for seen in (self.take.tracked, *self._seen.values()))
 
     def untracked(self, side: str | None, longer_than: float = SHORTEST_LOSS) -> np.ndarray:
@@ -77,6 +78,8 @@ class Subject:
         """Whether an event that peaks at each of ``frames`` (N,) would have been tracked."""
         if self._all_seen:
             return np.ones(len(frames), bool)
+        if self._is_whole:
+            return np.ones(len(frames), bool)
         seen = np.min([_share_near(hand, frames) for hand in self._hands(side)], axis=0)
         lost_nearby = _share_near(self.untracked(side, LONGEST_BRIDGED_GAP), frames) > 0
         lost = _share_near(self.untracked(side), frames, seconds=0) > 0
@@ -85,6 +88,15 @@ class Subject:
     def shows_both_sides(self, frames: np.ndarray) -> np.ndarray:
         """Whether such an event can tell the side. Alone, any hand looks like the busier one."""
         return self.shows(frames, None, LEAST_COMPARED)
+
+    def shows_side(self, frames: np.ndarray, side: str) -> np.ndarray:
+        """Whether events there can tell a learned finder ``side``. The body often hides the other
+        hand in a swing, so it is enough that this one is seen, and the other shortly before or after.
+        """
+        glimpsed = [
+            _share_near(hand, frames, seconds=1) >= LEAST_SEEN for hand in self._hands(None)
+        ]
+        return self.shows(frames, side, LEAST_COMPARED) & np.all(glimpsed, axis=0)
 
     def peaks(self, events: Sequence[Event]) -> np.ndarray:
         """The frames at which ``events`` peak."""

@@ -39,7 +39,9 @@ def quantile(values: np.ndarray, share: float) -> np.ndarray:
     ordered = np.sort(values, axis=0)  # NaN comes last
     if not np.isnan(ordered[-1]).any():
         return ordered[int(share * (len(values) - 1) + 0.5)]
-    ranks = (share * (np.count_nonzero(~np.isnan(values), axis=0) - 1) + 0.5).astype(np.intp)
+    if not (missing := np.isnan(values)).any():
+        return np.sort(values, axis=0)[int(share * (len(values) - 1) + 0.5)]
+    ranks = (share * (np.count_nonzero(~missing, axis=0) - 1) + 0.5).astype(np.intp)
     return np.take_along_axis(ordered, np.asarray(ranks)[None], axis=0)[0]
 
 

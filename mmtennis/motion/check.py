@@ -23,6 +23,8 @@ FLAT, STILL = 0.08, 0.02
 """The share of another axis's extent, and of its movement, below which an axis has none."""
 LOOSE = 0.15
 """The ``wobble`` of limbs whose depth is not measured. A Kinect's reaches 0.14."""
+RIGID = 0.02
+"""The ``wobble`` below which no picture comes, whatever depth it is given."""
 STRAIGHT_KNEE = 0.3
 """The sine of a bend that a tracker may give to a straight leg, either way."""
 
@@ -93,7 +95,9 @@ def false_depth(points: np.ndarray) -> int | None:
         if amounts[least] < share * amounts[middle] and amounts[middle] > 1e-3 * extents.max():
             return int(least)
     # Measured depth makes limbs keep their lengths, which in a picture they do not.
-    solid, flat = wobble(points), wobble(points[..., :2])
+    if (solid := wobble(points)) < RIGID:
+        return None
+    flat = wobble(points[..., :2])
     # MediaPipe's picture coordinates count z from the hips, and x and y from a corner.
     away = quantile(np.abs(hips), 0.9)
     from_hips = away[2] < STILL / 2 * away[:2].min() and solid > flat / 2

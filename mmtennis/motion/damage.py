@@ -99,6 +99,8 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
         jumps, _ = _jumps(steps / 2, np.ones(len(steps), np.float32), fps)
         if len(jumps) < 2:
             continue
+        if len(jumps) < 2:
+            continue
         sums = np.nan_to_num(group[jumps + 1] + group[jumps])
         flips = jumps[length(sums) < length(steps[jumps]) / 2]
         brief = np.diff(flips) <= LONGEST_SWAP * fps
@@ -188,6 +190,8 @@ def find_strays(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layou
     for index, (upper, lower, share) in list(enumerate(SEGMENTS.values()))[1:]:
         too_long = lengths[:, index] > LONGEST_LIMB * share
         # Next to a stray elbow the forearm is too long as well, and the wrist is not to blame.
+        if not too_long.any():
+            continue
         strays[:, layout.pair(lower)] = too_long & ~strays[:, layout.pair(upper)]
     # Some trackers repeat a lost hand's last position, and the body moves on without it.
     arms = lengths[:, -2:] / SHARES[-2:, None]

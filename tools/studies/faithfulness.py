@@ -1,7 +1,7 @@
-"""Hide the joints that Grad-CAM ranks highest, or random ones, in held-out real strokes.
+"""Hide the joints that an explanation ranks highest, or random ones, in held-out real strokes.
 
-A hidden joint stays at its mean position over the player's strokes. The root is never hidden,
-since centring has already fixed it.
+The top joints are those of the whole map, and they are hidden throughout the clip. The root and
+the neck are never hidden, since they follow from other joints.
 
 usage: faithfulness.py CROSSVAL_FOLDER
 """
@@ -14,7 +14,7 @@ import numpy as np
 from held_out import held_out_players
 
 from mmtennis.evaluation.statistics import interval
-from mmtennis.runtime.attribution import grad_cam
+from mmtennis.motion.take import RATE, prepare
 from mmtennis.utils.markdown import span, table
 
 HIDDEN, RANDOM_DRAWS = 3, 5
@@ -23,21 +23,25 @@ HIDDEN, RANDOM_DRAWS = 3, 5
 def main(folder: Path) -> None:
     rng, kept, players = np.random.default_rng(0), defaultdict(list), []
     for player, (model, takes) in enumerate(held_out_players(folder)):
-        clips = np.concatenate([model.clip.cut(*model.find_clips(m, None)) for m, _ in takes])
-        scores, _ = model.predict(clips)
-        labels, rows = scores.argmax(1), np.arange(len(clips))
-        players += [player] * len(clips)
-        kept["Nothing"].append(scores[rows, labels])
-        rankings = {"Random joints": rng.random((RANDOM_DRAWS, len(clips), clips.shape[2]))}
-        for block in range(len(model.network.recognizer.backbone.gcn)):
-            importance = np.maximum(grad_cam(model.network, clips, labels, block), 0).sum(1)
-            rankings[f"Top joints of block {block}"] = importance[None]
-        for name, draws in rankings.items():
-            draws[..., model.clip.layout.root] = -1
-            hidden = (-draws).argsort(2).argsort(2)[:, :, None, :, None] < HIDDEN
-            left = [model.predict(np.where(h, clips.mean((0, 1)), clips))[0] for h in hidden]
-            kept[name].append(np.mean(left, 0)[rows, labels])
-    values = {name: np.concatenate(parts).astype(float) for name, parts in kept.items()}
+        layout = model.clip.layout
+        limbs = np.array([joint for joint, twin in enumerate(layout.mirror) if joint != twin])
+        for motion, _ in takes:
+            for stroke in model.analyze(motion).strokes[1:2]:
+                importance = model.explain(motion, at=stroke.peak).importance.sum(0)
+                draws = {
+                    "Nothing": [limbs[:0]],
+                    "Random joints": [rng.permutation(limbs)[:HIDDEN] for _ in range(RANDOM_DRAWS)],
+                    "The top joints": [limbs[np.argsort(-importance[limbs])[:HIDDEN]]],
+                }
+                clip = model.clip.cut(
+                    prepare(motion, layout), np.array([stroke.peak * RATE]), False
+                )
+                for name, choices in draws.items():
+                    shown = np.array([~np.isin(range(len(layout)), joints) for joints in choices])
+                    scores, _ = model.predict(clip * shown[:, None, :, None])
+                    kept[name].append(scores[:, model.labels.index(stroke.label)].mean())
+                players.append(player)
+    values = {name: np.array(scores, float) for name, scores in kept.items()}
     lines = [
         [name, float(v.mean()), span(interval(v - values["Random joints"], np.array(players)))]
         for name, v in values.items()

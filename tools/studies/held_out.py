@@ -1,6 +1,7 @@
 """The models of a cross-validation, each with the recordings of those whom it never saw."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -9,14 +10,22 @@ from mmtennis.analysis.model import Model
 from mmtennis.datasets import TennisMoCapDataset
 from mmtennis.datasets.cache import Recording
 from mmtennis.datasets.recordings import RecordingDataset
-from mmtennis.experiments.crossval import trial_folders
+from mmtennis.evaluation import Predictions
+from mmtennis.evaluation.statistics import fit_temperature
+from mmtennis.experiments.crossval import trial_folders, trial_predictions
 
 Takes = list[tuple[Motion, str]]
 
 
 @cache
 def models(folder: Path) -> list[Model]:
-    return [load_model(trial / "best.pth") for trial in trial_folders(folder)]
+    """Each gets the temperature that publishing would fit, but to the other folds alone."""
+    loaded = [load_model(trial / "best.pth") for trial in trial_folders(folder)]
+    trials = trial_predictions(folder)
+    for model, own in zip(loaded, trials, strict=True):
+        others = Predictions.join([trial for trial in trials if trial is not own])
+        model.info = replace(model.info, temperature=fit_temperature(others))
+    return loaded
 
 
 def unseen(model: Model, data: RecordingDataset) -> list[Recording]:
