@@ -17,6 +17,7 @@ from mmengine.dataset import Compose
 from mmtennis.io import load_people
 from mmtennis.motion import Motion
 from mmtennis.motion.clips import ClipSpec
+from mmtennis.motion.tracking import follow
 from mmtennis.skeletons import Layout
 from mmtennis.utils.errors import InputError
 from mmtennis.zoo.info import KEY, ModelInfo
@@ -38,14 +39,32 @@ def _info(recognizer: Any) -> ModelInfo:
     return ModelInfo(cfg.model, spec, labels, (), cfg.get("temperature", 1.0), task)
 
 
+def _main_player(points: np.ndarray, fps: float) -> np.ndarray:
+    """For each frame of ``points`` (M, T, V, C), which of the M is the main player, or -1.
+
+    A pose estimator lists people in any order, and pads with zeros.
+    """
+    rows, places = np.nonzero(np.nan_to_num(points).any((2, 3)).T)
+    chosen = np.full(points.shape[1], -1)
+    if len(points) == 1 or not len(rows):
+        return chosen + 1
+    poses = points[places, rows]
+    poses[~poses.any(2)] = np.nan
+    members = follow(poses, rows, np.arange(len(chosen)) / fps, fps)[0].members
+    chosen[rows[members]] = places[members]
+    return chosen
+
+
 def _from_annotation(annotation: Mapping[str, Any], layout: Layout) -> Motion:
-    """The first person of ``keypoint`` (M, T, V, C), read as the same arrays in a file would be."""
+    """The main player of ``keypoint`` (M, T, V, C), read as the same arrays in a file would be."""
     points = np.asarray(annotation["keypoint"], np.float32)
     if points.ndim != 4 or not points.size:
         raise InputError(f"keypoint: is shaped {points.shape}, not (people, frames, joints, axes).")
-    arrays: dict[str, Any] = dict(keypoints=points[0])
+    chosen = _main_player(points, annotation.get("fps", USUAL_FPS))
+    frames, lost = np.arange(len(chosen)), (chosen < 0)[:, None, None]
+    arrays: dict[str, Any] = dict(keypoints=np.where(lost, np.nan, points[chosen, frames]))
     if annotation.get("keypoint_score") is not None:
-        arrays["confidence"] = np.asarray(annotation["keypoint_score"], np.float32)[0]
+        arrays["confidence"] = np.asarray(annotation["keypoint_score"], np.float32)[chosen, frames]
     options = {key: annotation[key] for key in READING if key in annotation}
     if points.shape[2] == len(layout) and "layout" not in options:
         options.setdefault("joint_names", layout.joints)

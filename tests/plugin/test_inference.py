@@ -8,7 +8,7 @@ from support import SMALL, runner
 import mmtennis.plugin  # noqa: F401  (before mmaction.apis)
 from mmtennis import InputError, Motion, load_model, load_motion
 from mmtennis.io import save_motion
-from mmtennis.motion.retarget import retarget
+from mmtennis.motion.take import prepare
 from mmtennis.simulation import simulate_rally
 from mmtennis.skeletons import LAYOUTS
 from mmtennis.zoo.index import entries, find
@@ -25,9 +25,9 @@ def apis():
 
 def filmed():
     """MOTION as a pose estimator gives it: COCO's joints in whole pixels, which float16 holds."""
-    points = retarget(MOTION, "coco17").keypoints
-    points = np.where(np.isnan(points), retarget(MOTION, "body15").keypoints[:, :1], points)
-    points = points[..., [0, 2] if MOTION.up == "z" else [0, 1]] * [1, -1]
+    body = LAYOUTS["body15"]
+    order = [body.joints.index(j if j in body.joints else "head") for j in LAYOUTS["coco17"].joints]
+    points = prepare(MOTION, body).points[:, order, :2] * [1, -1]
     points = (100 + 500 * (points - points.min((0, 1))) / np.ptp(points[..., 1])).round()
     return Motion(points, LAYOUTS["coco17"].joints, 30, confidence=np.ones(points.shape[:2]))
 
@@ -54,7 +54,10 @@ def test_each_zoo_model_answers_as_classify_does(apis, name, tmp_path):
 def test_inference_skeleton_takes_a_pose_estimators_output(apis):
     model = apis.init_recognizer(find("tennis_2d").file("Config"), "mmtennis://tennis_2d", "cpu")
     motion = filmed()
-    poses = [dict(keypoints=p[None], keypoint_scores=np.ones((1, 17))) for p in motion.keypoints]
+    poses = []
+    for frame, player in enumerate(motion.keypoints):  # with someone far off, who is often first
+        people = np.stack([player, motion.keypoints[0] / 4 + [1500, 0]])[:: 1 if frame % 3 else -1]
+        poses.append(dict(keypoints=people, keypoint_scores=np.ones((2, 17))))
     result = apis.inference_skeleton(model, poses, (720, 1280))
     assert_agrees(result.pred_score, "tennis_2d", motion)
     assert result.classes[result.pred_label] == load_model("tennis_2d").classify(motion).label
