@@ -22,7 +22,7 @@ ROWS = re.findall(
 
 def step(cfg, frames=None):
     spec = ClipSpec.from_dict(cfg.train_dataloader.dataset.get("clip", dict(layout="ntu25")))
-    if frames and spec.frames > frames:
+    if frames and spec.frames > frames and "num_frames" in cfg.model.backbone:
         cfg.model.backbone.num_frames = frames
     model = build(cfg.model)
     shape = (min(spec.frames, frames or spec.frames), *spec.shape[1:])

@@ -52,10 +52,12 @@ def test_a_model_trained_on_everyone_is_not_scored_on_them(real, tmp_path):
 
 def test_init_cfg_takes_a_zoo_name():
     start = dict(type="Pretrained", checkpoint="mmtennis://tennis", prefix="backbone")
-    backbone = build(dict(load_config("own").model.backbone, init_cfg=start))
+    backbone = build(
+        dict(load_config(find("tennis").file("Config")).model.backbone, init_cfg=start)
+    )
     backbone.init_weights()
     stored = load_file(find("tennis").file("Weights"))
-    assert torch.equal(backbone.embeddings[0].joint, stored["backbone.embeddings.0.joint"])
+    assert all(torch.equal(p, stored[key]) for key, p in backbone.named_parameters("backbone"))
 
 
 def test_download_gives_files_that_load_and_overwrites_nothing(tmp_path):
