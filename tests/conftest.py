@@ -25,6 +25,7 @@ ARCHIVES = {
     "movenet": "movenet.tar.gz",
     "skating": "skating.tar.gz",
     "videos": "videos.tar",
+    "fs_jump3d": "fs-jump3d.tar.gz",
     "released_v1": "released-v1.tar.gz",
 }
 

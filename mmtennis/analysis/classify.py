@@ -14,10 +14,13 @@ def classify(subject: Subject, side: str | None) -> Classification:
     subject.sport.check_side(side)
     score = _score_moments if subject.model.task.learned else _score_windows
     if not len(scores := score(subject, side)):
+        has_arm = bool(subject.sport.key_joints)
         hint = f" If the playing arm is in view, name it with --{subject.sport.side_field}."
         raise InputError(
-            f"{subject.cleaned.motion.source}: the body or a wrist is not tracked where the "
-            f"{subject.sport.noun} would be, so it cannot be named.{'' if side else hint}"
+            f"{subject.cleaned.motion.source}: the body{' or a wrist' * has_arm} is not tracked "
+            f"where the {subject.sport.noun} would be, so it cannot be named."
+            + hint
+            * (has_arm and not side)
         )
     return Classification(dict(zip(subject.model.labels, scores.mean(0).tolist(), strict=True)))
 

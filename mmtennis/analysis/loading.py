@@ -9,7 +9,7 @@ from mmtennis.utils.errors import InputError
 if TYPE_CHECKING:
     from mmtennis.analysis.model import Model
 
-DEFAULT_MODELS = {3: "tennis", 2: "tennis_2d"}
+DEFAULT_MODEL = "tennis"
 
 
 def load_model(
@@ -23,7 +23,7 @@ def load_model(
 
     Args:
         model: A zoo name, or the path of a checkpoint or an ONNX export. The default is
-            ``tennis``, which hands 2D recordings to ``tennis_2d``.
+            ``tennis``. It hands 2D recordings to ``tennis_2d``, as ``skating`` does to its twin.
         backend: ``"onnx"``, or ``"torch"`` for plain PyTorch. Weights are converted to ONNX on
             first use and cached.
         device: A PyTorch device. Any but ``"cpu"`` implies the torch backend.
@@ -32,16 +32,18 @@ def load_model(
     from mmtennis.analysis.model import Model
     from mmtennis.runtime.exported import ExportedNetwork
     from mmtennis.runtime.locate import cached_graph, locate
+    from mmtennis.sports import SPORTS
 
     if backend not in ("onnx", "torch"):
         raise InputError(f"backend must be 'onnx' or 'torch', not {backend!r}.")
-    name = DEFAULT_MODELS[3] if model is None else str(model)
+    name = DEFAULT_MODEL if model is None else str(model)
     weights, graph = locate(name)
+    twins = {sport.models[3]: sport.models[2] for sport in SPORTS.values() if sport.models}
 
     def load_2d() -> "Model":
-        return load_model(DEFAULT_MODELS[2], backend=backend, device=device, threads=threads)
+        return load_model(twins[name], backend=backend, device=device, threads=threads)
 
-    for_2d = load_2d if model is None else None
+    for_2d = load_2d if name in twins else None
     if backend == "onnx" and device == "cpu":
         path = graph or cached_graph(weights or Path(name))
         return Model(name, ExportedNetwork(path, threads), weights, for_2d)

@@ -17,6 +17,7 @@ class Model(Predictor):
     """What :func:`mmtennis.load_model` returns.
 
     Wherever a method takes ``hand``, ``"left"`` or ``"right"`` overrides the inferred racket hand.
+    For skating it is the direction of turning, ``"anticlockwise"`` or ``"clockwise"``.
     """
 
     def classify(self, motion: Motion, hand: str | None = None) -> Classification:

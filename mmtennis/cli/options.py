@@ -15,9 +15,17 @@ Settings = Annotated[
 ]
 Model = Annotated[
     str | None,
-    Option(help="A zoo name, checkpoint or ONNX file. By default tennis, or tennis_2d for 2D."),
+    Option(help="A zoo name, such as tennis (the default) or skating, a checkpoint or ONNX file."),
 ]
-Hand = Annotated[str | None, Option(help="left or right.", rich_help_panel=_READING)]
+Hand = Annotated[
+    str | None,
+    Option(
+        "--hand",
+        "--direction",
+        help="left or right. For skating, anticlockwise or clockwise.",
+        rich_help_panel=_READING,
+    ),
+]
 Fps = Annotated[
     float | None,
     Option(

@@ -35,7 +35,7 @@ def analyze(
     joint: options.Joints = None,
     min_confidence: options.MinConfidence = MIN_CONFIDENCE,
 ) -> None:
-    """Find and name each stroke, and write OUT/<stem>.html, .json and .csv.
+    """Find and name each stroke or jump, and write OUT/<stem>.html, .json and .csv.
 
     A bad file does not stop the others, and makes the exit code 1.
     """

@@ -29,8 +29,10 @@ def _print_events(analysis: Analysis) -> None:
         "confidence": [f"{event.confidence:.2f}" for event in events],
         sport.side_field: [sides[event.player] for event in events],
     }
-    if any(speeds := [event.measures.get("wrist_speed") for event in events]):
-        columns["m/s"] = [f"{speed:.1f}" if speed else "" for speed in speeds]
+    for measure in (m for m in sport.measures if m.key in sport.headline):
+        if any(values := [event.measures.get(measure.key) for event in events]):
+            title = measure.unit if len(sport.headline) == 1 else measure.key
+            columns[title] = [f"{value:.{measure.decimals}f}" if value else "" for value in values]
     if len(sides) > 1:
         columns["player"] = [event.player for event in events]
     print_table(list(columns), zip(*columns.values(), strict=True))
@@ -56,6 +58,8 @@ def print_analysis(analysis: Analysis) -> None:
             f"If only the other arm is hidden, name the playing one with --{sport.side_field}."
         )
     if analysis.events and main.motion.dims == 3 and analysis.units is None:
-        typer.echo("The body's size does not tell the unit. For speeds, give it with --units.")
+        typer.echo(
+            "The body's size does not tell the unit. For all measures, give it with --units."
+        )
     if main.motion.footage and main.motion.footage.note:
         typer.echo(main.motion.footage.note)

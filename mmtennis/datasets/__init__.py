@@ -10,7 +10,8 @@ from mmtennis.datasets.mixture import MixtureSampler
 from mmtennis.datasets.own import OwnDataset
 from mmtennis.datasets.pooled import PooledDataset
 from mmtennis.datasets.sampler import BalancedSampler
-from mmtennis.datasets.skating import FSD30Dataset, LutzDataset
+from mmtennis.datasets.skating import FSD30Dataset, FSJump3DDataset, LutzDataset
+from mmtennis.datasets.spins import RandomBlur, RandomTurning
 from mmtennis.datasets.tennis import Tennis3DDataset, TennisMoCapDataset, THETISDataset
 from mmtennis.datasets.transforms import RandomMirror, RandomNoise, RandomPose
 from mmtennis.datasets.views import RandomExtent, RandomTracker, RandomView
@@ -20,6 +21,7 @@ __all__ = [
     "ClipDataset",
     "CourtClipsDataset",
     "FSD30Dataset",
+    "FSJump3DDataset",
     "LutzDataset",
     "MixtureSampler",
     "MoveNetDataset",
@@ -27,6 +29,7 @@ __all__ = [
     "PennActionDataset",
     "PickleballDataset",
     "PooledDataset",
+    "RandomBlur",
     "RandomBuild",
     "RandomCamera",
     "RandomExtent",
@@ -35,6 +38,7 @@ __all__ = [
     "RandomNonEvent",
     "RandomPose",
     "RandomTracker",
+    "RandomTurning",
     "RandomView",
     "THETISDataset",
     "Tennis3DDataset",

@@ -38,6 +38,8 @@ class PooledDataset(ClipDataset):
         self.parts = [DATASETS.build({**shared, **settings}) for settings in self.settings]
         self.credit = " ".join(dict.fromkeys(part.credit for part in self.parts))
         found = {name for part in self.parts for s in part.data_list for name in s["allowed"]}
+        if self.test_mode:  # a test may be of events alone
+            found.add(self.task.sport.background)
         if absent := [name for name in self.classes if name not in found]:
             raise InputError(f"PooledDataset: no dataset has a sample of the class {absent[0]!r}.")
         groups = [part.players for part in self.parts]

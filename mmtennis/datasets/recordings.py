@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fnmatch import fnmatch
 from logging import WARNING
 from pathlib import Path
@@ -29,6 +30,7 @@ class RecordingDataset(ClipDataset):
             the dataset's finest ones. ``no_stroke`` adds the time between strokes.
         exclude: Glob patterns for names of recordings to leave out.
         every_class: Stop if one of ``classes`` has no recording here.
+        as_background: Use every recording as one without an event, such as another sport's.
     """
 
     NAME: ClassVar[str]
@@ -48,12 +50,13 @@ class RecordingDataset(ClipDataset):
         classes: Sequence[str] | None = None,
         exclude: Sequence[str] = (),
         every_class: bool = True,
+        as_background: bool = False,
         **kwargs: Any,
     ) -> None:
         self.root = Path(root).expanduser() if root else data_root(self.NAME)
         self.classes = tuple(map(str, classes or self.CLASSES))
         self.exclude = [exclude] if isinstance(exclude, str) else exclude
-        self.every_class = every_class
+        self.every_class, self.as_background = every_class, as_background
         super().__init__(**kwargs)
 
     def find(self, pattern: str) -> list[Path]:
@@ -73,6 +76,8 @@ class RecordingDataset(ClipDataset):
 
     def load_data_list(self) -> list[dict[str, Any]]:
         found = self.find_recordings()
+        if self.as_background:
+            found = [replace(r, labels=(self.task.sport.background,), hits=None) for r in found]
         self.recordings = [r for r in found if not any(fnmatch(r.name, p) for p in self.exclude)]
         labels = sorted({label for recording in self.recordings for label in recording.labels})
         self.classes = self.classes or tuple(labels)

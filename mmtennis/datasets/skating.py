@@ -1,9 +1,11 @@
 """The figure-skating datasets."""
 
 import csv
+from collections.abc import Iterator
+from dataclasses import replace
 from logging import WARNING
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from mmaction.registry import DATASETS
@@ -11,12 +13,18 @@ from mmengine.logging import print_log
 from sklearn.model_selection import train_test_split
 
 from mmtennis.datasets.base import ClipDataset, Origin, data_root
-from mmtennis.datasets.cache import Recording
+from mmtennis.datasets.cache import Hit, Recording
+from mmtennis.datasets.marker import Marking
+from mmtennis.datasets.marks import Marks
 from mmtennis.datasets.recordings import RecordingDataset
 from mmtennis.motion import Motion
-from mmtennis.motion.take import RATE, prepare
+from mmtennis.motion.take import RATE, Take, prepare
 from mmtennis.skeletons import LAYOUTS
+from mmtennis.sports.skating.labels import JUMPS
+from mmtennis.sports.skating.rotation import ROTATION
 from mmtennis.utils.errors import InputError
+
+BODY = LAYOUTS["body14"]
 
 
 def _find(root: Path, name: str, origin: str) -> Path:
@@ -116,6 +124,87 @@ class FSD30Dataset(ClipDataset):
         )
         take = prepare(motion, self.spec.layout, refuse=False)
         return self.spec.channels(take), self.task.anchors(take, self.spec)[0], False
+
+
+@DATASETS.register_module()
+class FSJump3DDataset(RecordingDataset):
+    """FS-Jump3D: ``Skater_<letter>/<jump>/``, as 17-joint arrays or as the authors' Qualisys JSON.
+
+    Of a recording in both forms, the array is read. The jumps of a combination have no types, so
+    they only teach a learned finder where jumps are.
+
+    Args:
+        mend_labels: Skater A's Salchow and Toeloop folders hold each other's jumps. Swap their
+            labels, if the feet show that in this copy. With ``False`` the folders' names count.
+    """
+
+    NAME = "fs_jump3d"
+    SPORT = "skating"
+    PAGE = "https://github.com/ryota-skating/FS-Jump3D"
+    credit = "FS-Jump3D, by Tanaka, Suzuki and Fujii (MMSports 2024), CC BY-NC-SA 4.0."
+    CLASSES = JUMPS
+    MARKING = Marking(slack=0, one_event=(0, 1))
+    COMBINATION = "combination"
+    ARRAY: ClassVar[dict[str, Any]] = dict(fps=60, layout="h36m17", units="mm", up="z")
+
+    def __init__(self, mend_labels: bool = True, **kwargs: Any) -> None:
+        self.mend_labels = mend_labels
+        super().__init__(**kwargs)
+
+    def files(self) -> list[Recording]:
+        """Every recording, labelled by its folder. All four skaters turn anticlockwise."""
+        labels = {name.replace("_", ""): name for name in JUMPS} | {"comb": self.COMBINATION}
+        found = {}
+        for path in sorted(self.find("Skater_*/*/*.*"), key=lambda path: path.suffix):
+            skater, jump = path.parts[-3:-1]
+            if path.suffix in (".json", ".npy") and (label := labels.get(jump.lower())):
+                name, options = f"{skater}/{jump}/{path.stem}", self.ARRAY
+                options = options if path.suffix == ".npy" else {}
+                found[name] = Recording(
+                    path, name, (label,), skater, options=options, side=self.task.sport.sides[0]
+                )
+        if not found:
+            raise InputError(f"{self.root} holds no jump as .json or .npy. See {self.PAGE}.")
+        files = [found[name] for name in sorted(found)]
+        return self._mended(files) if self.mend_labels else files
+
+    def _mended(self, files: list[Recording]) -> list[Recording]:
+        swap = {("salchow",): ("toe_loop",), ("toe_loop",): ("salchow",)}
+        doubted = [r for r in files if r.player == "Skater_A" and r.labels in swap]
+        one_of = {r.labels[0]: r for r in doubted}
+        if len(one_of) < 2 or self._pick(one_of["toe_loop"]) > self._pick(one_of["salchow"]):
+            return files
+        return [replace(r, labels=swap[r.labels]) if r in doubted else r for r in files]
+
+    def _take(self, recording: Recording) -> Take:
+        return prepare(self.read(recording), BODY)
+
+    def _pick(self, recording: Recording) -> float:
+        """How far the left foot is lifted before the flight. A toe loop picks with it."""
+        take = self._take(recording)
+        top = ROTATION.curve(take, BODY).argmax()
+        before = slice(max(top - round(0.7 * RATE), 0), top - round(0.3 * RATE))
+        left, right = take.points[before, BODY.pair("ankle"), 1].T
+        return float(np.max(left - right, initial=-np.inf))
+
+    def find_recordings(self) -> list[Recording]:
+        files = self.files()
+        singles = [r for r in files if r.labels != (self.COMBINATION,)]
+        if self.test_mode or not self.task.learned:
+            return singles
+        return singles + [self._with_hits(r) for r in files if r.labels == (self.COMBINATION,)]
+
+    def _with_hits(self, recording: Recording) -> Recording:
+        peaks = ROTATION.candidates(ROTATION.curve(self._take(recording), BODY))
+        hits = tuple(Hit(frame / RATE, JUMPS) for frame in peaks.tolist())
+        return replace(recording, labels=JUMPS, hits=hits)
+
+    def _samples(self, recording: Recording, take: Take, marks: Marks) -> Iterator[dict[str, Any]]:
+        """Training gets one pause from each recording. A test is of the jumps alone."""
+        curve = ROTATION.curve(take, self.spec.layout)
+        pauses = ROTATION.pauses(curve, take.tracked, marks.events)
+        marks = replace(marks, pauses=pauses[:0] if self.test_mode else pauses, unsure=pauses[:0])
+        return super()._samples(recording, take, marks)
 
 
 @DATASETS.register_module()

@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mmtennis.analysis.loading import DEFAULT_MODELS
 from mmtennis.datasets.listing import Lister
 from mmtennis.engine.folder import BEST
 from mmtennis.experiments.configs import build_runner, load_config
@@ -15,6 +14,7 @@ from mmtennis.io.results import find_results, read_results
 from mmtennis.motion.check import check_body
 from mmtennis.runtime.locate import locate
 from mmtennis.runtime.network import Network
+from mmtennis.sports.tennis import TENNIS
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.files import atomic
 from mmtennis.zoo.index import entries
@@ -25,7 +25,7 @@ def _suited_model(source: Path, dims: int) -> str:
     """The zoo model that gave the results, or else the default one for such recordings."""
     paths = find_results(source) if source.is_dir() else []
     names = {read_results(path).info["model"] for path in paths}
-    return names.pop() if len(names) == 1 and names <= entries().keys() else DEFAULT_MODELS[dims]
+    return names.pop() if len(names) == 1 and names <= entries().keys() else TENNIS.models[dims]
 
 
 def finetune(
@@ -46,7 +46,7 @@ def finetune(
     if weights is None or not (info := Network.load(weights).info).task.learned:
         raise InputError(
             f"{name}: finetune needs the weights of a model that finds events itself, such as "
-            f"{DEFAULT_MODELS[dims]}. Others are fine-tuned by a config with load_from."
+            f"{TENNIS.models[dims]}. Others are fine-tuned by a config with load_from."
         )
     if info.clip.dims != dims:
         raise InputError(f"{source}: is {dims}D, and {name} takes {info.clip.dims}D.")

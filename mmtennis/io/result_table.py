@@ -25,7 +25,7 @@ def columns(sport: Sport) -> list[str]:
     keys = [measure.key for measure in sport.measures]
     first = [key for key in keys if key == "wrist_speed"]
     named = [*TIMES, "label", "confidence", sport.side_field, *first]
-    return list(dict.fromkeys([*named, "player", "correction", "contact", *keys, "style"]))
+    return list(dict.fromkeys([*named, "player", "correction", *sport.instants, *keys, "style"]))
 
 
 def cells(entry: Entry, sport: Sport) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def _row(
     times = {key: time for key, time in times.items() if not math.isnan(time)}
     if "peak" in times or len(times) == 2:
         time = times.get("peak", sum(times.values()) / 2)
-    elif math.isnan(time := _seconds(cell["contact"])):
+    elif math.isnan(time := _seconds(cell[sport.instants[0]])):
         raise InputError(f"gives no time. Write the {sport.noun}'s second under peak.")
     if not 0 <= time <= duration + 1:
         raise InputError(

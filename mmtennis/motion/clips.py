@@ -10,6 +10,7 @@ from mmtennis.motion.filters import interpolate
 from mmtennis.motion.moments import CHANNELS, STEP, follow_body, moment_channels
 from mmtennis.motion.streams import STREAMS, to_stream
 from mmtennis.motion.take import RATE, Take
+from mmtennis.motion.turning import without_spin
 from mmtennis.skeletons import Layout, get_layout
 from mmtennis.utils.errors import InputError
 
@@ -31,6 +32,10 @@ class ClipSpec:
         follow: Normalise each frame by the moments around it (see ``motion.moments``), for a
             model that finds events itself. A window then has the take's own rate, which settles
             ``frames``, and ``confidence``, ``level`` and ``mirror`` do not apply.
+        spin: For a body that whirls: face each frame of a 3D window one way, and give the turning
+            speed instead (see ``motion.turning``). ``level`` then does not apply.
+        keep_aspect: Scale a 2D clip's x and y alike, which keeps its angles. By default they are
+            scaled separately, so that a picture's unknown proportions do not matter.
     """
 
     layout: Layout
@@ -42,6 +47,8 @@ class ClipSpec:
     level: bool = True
     mirror: bool = True
     follow: bool = False
+    spin: bool = False
+    keep_aspect: bool = False
 
     @classmethod
     def from_dict(cls, settings: Mapping[str, Any]) -> "ClipSpec":
@@ -71,6 +78,8 @@ class ClipSpec:
             raise InputError(f"clip: stream must be one of {', '.join(STREAMS)}.")
         if self.follow and self.stream != "joint":
             raise InputError("clip: with follow a model sees joints. Streams are for windows.")
+        if self.spin and not (self.window and self.dims == 3):
+            raise InputError("clip: spin needs a window, and dims=3.")
         if self.window and not self.layout.is_body:
             raise InputError(
                 "clip: finding events needs left_ and right_ shoulder, elbow, wrist, hip, knee "
@@ -106,11 +115,14 @@ class ClipSpec:
     def normalise(self, clips: np.ndarray, mirrored: np.ndarray) -> np.ndarray:
         """Remove place, heading, tilt and side from ``clips``, shaped (N, T, V, C)."""
         if self.follow:
-            return follow_body(clips, self.layout)
+            return follow_body(clips, self.layout, spin=self.spin)
         dims = clips.shape[3] - self.confidence
         points = clips[..., :dims]
         if dims == 2:
-            points = normalise_image(points, self.layout)
+            points = normalise_image(points, self.layout, keep_aspect=self.keep_aspect)
+        elif self.spin and self.window:
+            fps = (self.frames - 1) / sum(self.window)
+            points = without_spin(_centre(points, self.layout), self.layout, fps)
         else:
             points = _centre(points, self.layout)
             if self.layout.is_body:
@@ -121,7 +133,10 @@ class ClipSpec:
     def points(self, clips: np.ndarray) -> np.ndarray:
         """The coordinates of normalised ``clips``, with y downwards in 2D, as in a picture."""
         flip = -1 if self.follow and self.dims == 2 else 1
-        return clips[..., : self.dims] * np.array([1, flip, 1][: self.dims], np.float32)
+        points = clips[..., : self.dims] * np.array([1, flip, 1][: self.dims], np.float32)
+        if self.spin:
+            points[..., self.layout.root, :] = 0
+        return points
 
     def positions(self, take: Take, anchors: np.ndarray) -> np.ndarray:
         """The fractional frames of ``take`` that the clips around ``anchors`` show, (N, frames)."""
@@ -155,10 +170,12 @@ def _centre(points: np.ndarray, layout: Layout) -> np.ndarray:
     return points - points.take([layout.root] * len(layout), axis=2)
 
 
-def normalise_image(points: np.ndarray, layout: Layout) -> np.ndarray:
-    """Centre 2D clips and scale x and y separately, so that the aspect ratio does not matter."""
+def normalise_image(points: np.ndarray, layout: Layout, *, keep_aspect: bool = False) -> np.ndarray:
+    """Centre 2D clips and scale x and y: separately, or alike with ``keep_aspect``."""
     points = _centre(points, layout)
     spread = np.sqrt(np.einsum("ntvd,ntvd->nd", points, points) / (points[0].size / 2))
+    if keep_aspect:
+        spread = np.sqrt(np.square(spread).mean(1, keepdims=True))
     return transform(points, np.eye(2) * (0.3 / (spread[:, None] + 1e-6)))
 
 

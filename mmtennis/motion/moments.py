@@ -8,6 +8,7 @@ import numpy as np
 
 from mmtennis.motion.anatomy import length
 from mmtennis.motion.take import RATE, Take
+from mmtennis.motion.turning import without_spin
 from mmtennis.skeletons import Layout
 
 CHANNELS = 4
@@ -55,8 +56,11 @@ def _facing_away(points: np.ndarray, rightwards: np.ndarray) -> np.ndarray:
     return np.stack([cos * across + sin * depth, up, cos * depth - sin * across], axis=3)
 
 
-def follow_body(clips: np.ndarray, layout: Layout) -> np.ndarray:
-    """Remove each moment's place, size and, in 3D, heading from ``clips`` (N, T, V, 4)."""
+def follow_body(clips: np.ndarray, layout: Layout, *, spin: bool = False) -> np.ndarray:
+    """Remove each moment's place, size and, in 3D, heading from ``clips`` (N, T, V, 4).
+
+    With ``spin`` the heading is each frame's own, as in ``turning.without_spin``.
+    """
     seen = (clips[..., 3:] > 0.5).astype(np.float32)
     points = clips[..., :3] - clips[:, :, [layout.root], :3]
     if layout.is_body:
@@ -65,7 +69,10 @@ def follow_body(clips: np.ndarray, layout: Layout) -> np.ndarray:
         trunk = length(points[:, :, shoulders] - points[:, :, hips]).mean(2, keepdims=True)
         size = TRUNKS_PER_BODY * _local_mean(trunk, trunk_seen, SIZE_SMOOTHING)
         points /= size[..., None] + np.float32(1e-3)
-        if (deep := points[..., 2].any((1, 2))).any():
+        deep = points[..., 2].any((1, 2))
+        if spin:
+            points[deep] = without_spin(points[deep], layout, RATE)
+        elif deep.any():
             solid = points[deep]
             left, right = np.moveaxis(solid[:, :, shoulders] + solid[:, :, hips], 2, 0)
             rightwards = _local_mean(right - left, trunk_seen[deep], HEADING_SMOOTHING)

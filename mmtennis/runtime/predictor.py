@@ -59,9 +59,10 @@ class Predictor:
             return self
         if self._load_2d:
             return self._load_2d()
+        example = self.task.sport.models.get(motion.dims)
         raise InputError(
             f"{motion.source}: is {motion.dims}D, and {self.name} takes {self.clip.dims}D. "
-            f"Use a {motion.dims}D model, such as {'tennis_2d' if motion.dims == 2 else 'tennis'}."
+            f"Use a {motion.dims}D model{f', such as {example}' if example else ''}."
         )
 
     def find_clips(self, motion: Motion, side: str | None) -> tuple[Take, np.ndarray, bool]:
@@ -89,7 +90,8 @@ class Predictor:
         parts = []
         for start in progress(range(0, len(padded), CHUNK), "Finding events", at_least=10):
             first = max(start - CONTEXT, 0)
-            clip = follow_body(padded[None, first : start + CHUNK + CONTEXT], self.clip.layout)
+            part = padded[None, first : start + CHUNK + CONTEXT]
+            clip = follow_body(part, self.clip.layout, spin=self.clip.spin)
             both = mirror(clip.repeat(2, axis=0), self.clip.layout, np.array([False, True]))
             maps = self._finite(self.runtime.run(both)[1][..., 0])
             parts.append(maps[:, :, (start - first) // STEP :][:, :, : CHUNK // STEP])

@@ -14,7 +14,8 @@ REASONS = {
     "absent": "The recording does not track the point that it needs, such as the racket.",
     "units": "The recording's unit of length is not known. Give it with --units.",
     "side": "Which hand plays, or which way the athlete turns, is not known.",
-    "lost": "A joint that it needs was lost or jumped about, or the recording cuts the swing off.",
+    "lost": "A joint that it needs was lost or jumped about, or the recording cuts the action off.",
+    "grounded": "The recording does not show the body rise and fall freely, as from a sensor suit.",
     "unclear": "The movement has no clear peak near that moment.",
     "implausible": "The tracking gave a value that no person reaches.",
 }

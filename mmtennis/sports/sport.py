@@ -57,6 +57,9 @@ class Sport:
         measures: What that puts into ``Event.measures``, and ``phases`` into ``Event.phases``.
         reference: Returns the measures of other athletes, to compare with.
         curve: From that motion and the side, what to plot along the recording.
+        headline: The keys of the measures that a short listing shows.
+        instants: The fields of its events that time a key moment, for a table.
+        models: The zoo's default model for 3D and for 2D recordings, by that number.
     """
 
     name: str
@@ -74,6 +77,9 @@ class Sport:
     phases: tuple[Phase, ...] = field(default=(), repr=False)
     reference: Callable[[], Reference | None] = field(default=lambda: None, repr=False)
     curve: Callable[[Motion, str | None], Curve | None] = field(default=lambda *_: None, repr=False)
+    headline: tuple[str, ...] = ()
+    instants: tuple[str, ...] = ("contact",)
+    models: Mapping[int, str] = field(default_factory=dict, repr=False, hash=False)
 
     def measure_all(
         self, events: Sequence[Event], motion: Motion, offset: float, side: str | None

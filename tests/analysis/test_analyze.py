@@ -70,7 +70,7 @@ def test_2d_goes_to_the_2d_model_or_says_so(model):
     assert analysis.model == "tennis_2d" and analysis.strokes[0].wrist_speed is None
     assert labels(analysis.strokes)[1:] == LABELS[1:]
     with pytest.raises(InputError, match=r"is 2D.*tennis_2d"):
-        load_model("tennis").analyze(filmed)
+        load_model("ffgcan_tennis_mocap").analyze(filmed)
 
 
 @pytest.mark.parametrize("step", [1, 7, 5000])

@@ -1,4 +1,5 @@
 import csv
+import shutil
 import sys
 from collections import Counter
 
@@ -7,7 +8,8 @@ import pytest
 from support import python, runner, write_fsd
 
 from mmtennis import InputError, load_model, load_motion
-from mmtennis.datasets import FSD30Dataset, LutzDataset
+from mmtennis.datasets import FSD30Dataset, FSJump3DDataset, LutzDataset
+from mmtennis.experiments.configs import load_config
 from mmtennis.report.skeletons import plot_explanation
 
 CLIP = dict(layout="body25", dims=2, confidence=True, frames=350, window=None)
@@ -124,3 +126,51 @@ def test_a_trained_model_classifies_the_real_clip_and_plots_its_attention(real, 
     explanation = model.explain(motion)
     assert [len(w) for w in explanation.frame_weights.values()] == [20] * 5 + [10] * 3 + [5] * 2
     plot_explanation(tmp_path / "attention.png", explanation)
+
+
+def test_fsd_clips_keep_their_angles(real, tmp_path):
+    clip = np.load(real("skating") / "fsd_sample.npy")
+    np.save(tmp_path / "test_A_data.npy", clip[None])
+    settings = load_config("stgcn_fsd30").test_dataloader.dataset.clip
+    data = FSD30Dataset(root=tmp_path, part="test_A", clip=settings, test_mode=True)
+    first, recorded = data[0]["inputs"][0, 0, 0, :, :2].numpy(), data.source(data.data_list[0])[0]
+    scales = np.ptp(first, axis=0) / np.ptp(recorded[0, :, :2], axis=0)
+    assert scales[0] == pytest.approx(scales[1], rel=1e-4)
+
+
+def jumps(root, **settings):
+    return FSJump3DDataset(root=root, clip=dict(layout="body14", spin=True), **settings)
+
+
+def test_fs_jump3d_has_one_sample_for_each_jump_and_splits_by_skater(real):
+    split = dict(val=0, test=["Skater_B"])
+    train, test = (jumps(real("fs_jump3d"), subset=s, split=split) for s in ("train", "test"))
+    assert Counter(sample["label"] for sample in train.data_list) == dict.fromkeys(range(6), 30)
+    assert len(test) == 60 and test.metainfo["players"] == ["fs_jump3d/Skater_B"]
+
+
+def test_each_combination_teaches_a_finder_its_jumps(real):
+    data = FSJump3DDataset(root=real("fs_jump3d"), clip=dict(layout="body14", follow=True))
+    counts = Counter(len(recording.hits) for recording in data.recordings if recording.hits)
+    assert counts.total() == 13 and counts[2] >= 12
+
+
+def test_skater_as_swapped_folders_are_mended_only_while_they_are_swapped(real, tmp_path):
+    def labels(root, **settings):
+        found = jumps(root, every_class=False, **settings).recordings
+        return {r.path.parent.name: r.labels[0] for r in found if r.player == "Skater_A"}
+
+    skater = next(real("fs_jump3d").rglob("npy/Skater_A"))
+    for name, other in (("Salchow", "Toeloop"), ("Toeloop", "Salchow")):
+        shutil.copytree(skater / name, tmp_path / "as_is/Skater_A" / name)
+        shutil.copytree(skater / name, tmp_path / "righted/Skater_A" / other)
+    named = {"Salchow": "salchow", "Toeloop": "toe_loop"}
+    assert labels(tmp_path / "as_is") == {"Salchow": "toe_loop", "Toeloop": "salchow"}
+    assert labels(tmp_path / "as_is", mend_labels=False) == labels(tmp_path / "righted") == named
+
+
+def test_fs_jump3d_reads_the_authors_json_and_says_where_to_get_it(real, tmp_path):
+    data = jumps(next(real("fs_jump3d").rglob("json")), every_class=False)
+    assert [data.classes[sample["label"]] for sample in data.data_list] == ["axel", "lutz"]
+    with pytest.raises(InputError, match=r"github\.com/ryota-skating/FS-Jump3D"):
+        jumps(tmp_path)

@@ -22,6 +22,8 @@ TENNIS = Sport(
     phases=PHASES,
     reference=reference,
     curve=wrist_curve,
+    headline=("wrist_speed",),
+    models={3: "tennis", 2: "tennis_2d"},
 )
 
 __all__ = ["TENNIS", "Stroke"]

@@ -1,0 +1,2 @@
+_base_ = ["ctrgcn.py"]
+model = dict(backbone=dict(num_frames=24, attention=dict(type="TETAM")))
