@@ -87,9 +87,10 @@ class Moments:
         self.wait = (self.model.clip.window or (0, 0))[1]
         self.is_event = np.array(self.model.info.labels) != self.sport.background
         self.curve = self.rule.curve(take, layout)
-        found = _scan(self.model, take, self.curve, LIKELY)
+        likely = self.rule.likely.get(take.dims, LIKELY)
+        found = _scan(self.model, take, self.curve, likely)
         self.likeliest = max(found, key=lambda peak: peak.likelihood)
-        found = self._events_among(found, LIKELY)
+        found = self._events_among(found, likely)
         if slow_motion and len(self.curve) >= SHORTEST_SLOWED * RATE:
             found = self._with_slowed(found)
         self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}

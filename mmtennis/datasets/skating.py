@@ -169,12 +169,12 @@ class FSJump3DDataset(RecordingDataset):
         return self._mended(files) if self.mend_labels else files
 
     def _mended(self, files: list[Recording]) -> list[Recording]:
-        swap = {("salchow",): ("toe_loop",), ("toe_loop",): ("salchow",)}
-        doubted = [r for r in files if r.player == "Skater_A" and r.labels in swap]
+        swap = {"salchow": "toe_loop", "toe_loop": "salchow"}
+        doubted = [r for r in files if r.player == "Skater_A" and r.labels[0] in swap]
         one_of = {r.labels[0]: r for r in doubted}
         if len(one_of) < 2 or self._pick(one_of["toe_loop"]) > self._pick(one_of["salchow"]):
             return files
-        return [replace(r, labels=swap[r.labels]) if r in doubted else r for r in files]
+        return [replace(r, labels=(swap[r.labels[0]],)) if r in doubted else r for r in files]
 
     def _take(self, recording: Recording) -> Take:
         return prepare(self.read(recording), BODY)

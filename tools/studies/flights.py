@@ -53,7 +53,7 @@ def main(picture: str) -> None:
         flights = Flights(cleaned, np.array([peak]))
         rows.append(dict(jump.measures, skater=skater, gravity=flights.gravity[0] / 1000))
         if seen := measured(filmed(motion, rng), peak, label)[0].measures["air_time"]:
-            flat.append(seen - rows[-1]["air_time"])
+            flat.append(seen - (jump.landing - jump.take_off))
         if label not in drawn and skater[-1] == "ABCDAB"[JUMPS.index(label)]:
             drawn.add(label)
             plot, windows = axes[JUMPS.index(label)], flights.windows
@@ -64,8 +64,8 @@ def main(picture: str) -> None:
                     times, windows.joint(f"{side}_ankle")[0, :, 1] / 1000, label=f"{side} ankle"
                 )
             plot.axvspan(jump.take_off, jump.landing, color="0.88", label="flight")
-            plot.set(title=f"{label}, {skater}", xlabel="s", ylabel="m", ylim=(0, 1.75))
-    axes[1].legend(fontsize=8, ncols=2, loc="upper center")
+            plot.set(title=f"{label}, {skater}", xlabel="s", ylabel="m", ylim=(0, 1.6))
+    axes[2].legend(fontsize=8, loc="upper right")
 
     column = {key: np.array([row[key] for row in rows]) for key in rows[0]}
     for skater in sorted(set(column["skater"])):

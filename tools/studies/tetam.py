@@ -52,7 +52,7 @@ def attention(folder: Path) -> tuple[np.ndarray, list[np.ndarray]]:
     data = FSJump3DDataset(clip=spec.to_dict(), test_mode=True)
     clips = data.clips(range(len(data)), np.random.default_rng(0))
     players = np.array([sample["origin"].player for sample in data.data_list])
-    weights = defaultdict(list)
+    weights: dict[int, list[np.ndarray]] = defaultdict(list)
     for network in networks:
         for block, module in enumerate(m for m in network.modules() if isinstance(m, TETAM)):
             module.activation.register_forward_hook(

@@ -7,6 +7,7 @@ import numpy as np
 
 from mmtennis.motion import Motion
 from mmtennis.motion.anatomy import length
+from mmtennis.motion.motion import METRES_PER_UNIT
 from mmtennis.motion.turning import heading
 from mmtennis.sports.windows import Windows, median, nonzero
 
@@ -28,6 +29,8 @@ INSIDE = 0.08
 """Seconds from the fastest rise or fall at which the body surely flies."""
 FREE_FALL = (4.0, 14.0)
 """Body sizes per second squared. Gravity is 7 for an adult and 11 for a child."""
+GRAVITY = (7.8, 11.8)
+"""Metres per second squared: a fifth either way, where the unit is known."""
 
 
 class Flights:
@@ -57,8 +60,11 @@ class Flights:
         falling = -np.gradient(rise, 1 / windows.rate, axis=1)
         self.take_off = windows.falls_to(falling, self.gravity / 2, first, backwards=True)
         self.landing = windows.falls_to(falling, self.gravity / 2, last, backwards=False)
-        pull = self.gravity / nonzero(self._body_size())
-        self.is_free = (FREE_FALL[0] < pull) & (pull < FREE_FALL[1])
+        if motion.units and motion.dims == 3:
+            pull, (low, high) = self.gravity * METRES_PER_UNIT[motion.units], GRAVITY
+        else:
+            pull, (low, high) = self.gravity / nonzero(self._body_size()), FREE_FALL
+        self.is_free = (low < pull) & (pull < high)
 
     def _body_size(self) -> np.ndarray:
         chain = np.stack([self.windows.middle(p) for p in ("shoulder", "hip", "knee", "ankle")])

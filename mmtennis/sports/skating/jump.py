@@ -1,8 +1,9 @@
 """A jump, with its take-off, its landing and the measures that its recording supports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
+from typing import Any
 
 import numpy as np
 
@@ -77,8 +78,9 @@ def measure_jumps(
                 round(float(anchor + t[row]), 3) for t in (flights.take_off, flights.landing)
             )
             phases = dict(take_off=(start, start), flight=(start, end), landing=(end, end))
-        own = dict(measures=measures, empty=empty, phases=phases, take_off=start, landing=end)
-        jumps.append(Jump(**vars(event) | own | dict(direction=direction)))
+        measured = replace(event, measures=measures, empty=empty, phases=phases)
+        own: dict[str, Any] = dict(direction=direction, take_off=start, landing=end)
+        jumps.append(Jump(**vars(measured) | own))
     return jumps
 
 

@@ -97,4 +97,6 @@ ROTATION = Rule(
     side_evidence=anticlockwise_evidence,
     reach=LONGEST_HALF,
     possible=possible,
+    # Models learn from doubles and triples, and doubt a single. In 3D, ``possible`` backs them up.
+    likely={3: 0.1},
 )
