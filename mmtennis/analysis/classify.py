@@ -26,7 +26,7 @@ def classify(subject: Subject, side: str | None) -> Classification:
 
 
 def _score_moments(subject: Subject, side: str | None) -> np.ndarray:
-    moments = Moments(subject, slow_motion=True)
+    moments = Moments(subject, whole=True)
     found = moments.repeats()
     scores, side = moments.name(found, SideTally(side))
     shown = subject.shows(np.array([peak.frame for peak in found]), side)

@@ -11,7 +11,7 @@ from mmtennis.sports import Event
 
 def finder_for(subject: Subject, *, live: bool = False) -> Finder:
     if subject.model.task.learned:
-        return Moments(subject, slow_motion=not live)
+        return Moments(subject, whole=not live)
     return Candidates(subject)
 
 

@@ -12,8 +12,8 @@ from mmtennis.runtime.predictor import Predictor
 from mmtennis.sports import Event
 from mmtennis.sports.events import SLOW_PACE, split_style
 
-LIKELY, LIKELY_SLOWED = 0.4, 0.6
-"""The probability of a peak that makes an event, and that which slow motion needs."""
+LIKELY, LIKELY_ALONE, LIKELY_SLOWED = 0.5, 0.4, 0.6
+"""The probability of a peak that makes an event: as a rule, if it is alone, in slow motion."""
 SPACING = 0.4
 """Seconds on either side in which a peak must be the likeliest."""
 CROWDED, CLEAR = 0.9, 0.75
@@ -23,6 +23,12 @@ POOLED, SNAP = 0.14, 0.14
 """Seconds around a peak: whose answers are averaged, and in which it moves to the curve's top."""
 SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5
 """Seconds: of a recording that can hold a slowed event, and on either side of such an event."""
+STILL_SLOW = 1.5
+"""Beside an event that is plainly slowed, the rule's limit for slow motion is this much higher."""
+PLAIN_SLOWED = 0.4
+"""The probability that one class needs in a slowed event. A slow gesture resembles several."""
+CUT_OFF = 0.3
+"""Seconds. A peak nearer to the recording's end may not have happened, and counts only alone."""
 DOUBT = 0.02
 """Added to each side's probability, so that no single event outvotes several others."""
 SURE = np.log(4)
@@ -77,11 +83,11 @@ def _sped_up(take: Take) -> Take:
 
 
 class Moments:
-    """The model's own peaks. Slow stretches are searched again, sped up, with ``slow_motion``."""
+    """The model's own peaks. A ``whole`` recording is also searched for slow motion."""
 
     spacing = SPACING
 
-    def __init__(self, subject: Subject, *, slow_motion: bool) -> None:
+    def __init__(self, subject: Subject, *, whole: bool) -> None:
         self.subject, self.model, self.sport = subject, subject.model, subject.sport
         self.rule, layout, take = rule_of(self.model), self.model.clip.layout, subject.take
         self.wait = (self.model.clip.window or (0, 0))[1]
@@ -90,8 +96,11 @@ class Moments:
         likely = self.rule.likely.get(take.dims, LIKELY)
         found = _scan(self.model, take, self.curve, likely)
         self.likeliest = max(found, key=lambda peak: peak.likelihood)
-        found = self._events_among(found, likely)
-        if slow_motion and len(self.curve) >= SHORTEST_SLOWED * RATE:
+        ended = [peak for peak in found if peak.frame < len(self.curve) - CUT_OFF * RATE]
+        found = self._events_among(ended, likely)
+        if whole and not (found or self.rule.likely):
+            found = self._events_among([self.likeliest], LIKELY_ALONE)
+        if whole and len(self.curve) >= SHORTEST_SLOWED * RATE:
             found = self._with_slowed(found)
         self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}
         self.peaks = np.array(list(self.found), float)
@@ -103,19 +112,21 @@ class Moments:
 
     def _with_slowed(self, found: list[Peak]) -> list[Peak]:
         """Where a stretch is slow, an event of the sped-up take replaces those around it."""
-        reach = round(SLOWED_REACH * RATE)
-        if not (slow := _maxima(self.curve, reach) < self.rule.slow_below).any():
+        reach, limit = round(SLOWED_REACH * RATE), self.rule.slow_below
+        if (fastest := _maxima(self.curve, reach)).min() >= limit:
             return found
         take = _sped_up(self.subject.take)
         faster = _scan(self.model, take, self.rule.curve(take, self.model.clip.layout), LIKELY)
+        speeds = {}
         for peak in self._events_among(faster, LIKELY_SLOWED):
             start, frame, end = (SLOW_PACE * at for at in (peak.start, peak.frame, peak.end))
-            if slow[min(int(frame), len(slow) - 1)]:
-                found = [
-                    other for other in found if other.slowed or abs(other.frame - frame) > reach
-                ]
-                found.append(replace(peak, start=start, frame=frame, end=end, slowed=True))
-        return found
+            slowed = replace(peak, start=start, frame=frame, end=end, slowed=True)
+            speeds[slowed] = fastest[min(int(frame), len(fastest) - 1)]
+        if min(speeds.values(), default=limit) >= limit:
+            return found
+        slow = [peak for peak, speed in speeds.items() if speed < STILL_SLOW * limit]
+        others = [p for p in found if all(abs(p.frame - s.frame) > reach for s in slow)]
+        return others + [peak for peak in slow if peak.joint.sum(0).max() >= PLAIN_SLOWED]
 
     def repeats(self) -> list[Peak]:
         """The events of a recording that is said to hold some, or else its likeliest moment."""

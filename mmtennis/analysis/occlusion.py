@@ -56,7 +56,7 @@ def explain_by_hiding(
     model, take = subject.model, subject.take
     subject.sport.check_side(side)
     if model.task.learned:
-        moments = Moments(subject, slow_motion=False)
+        moments = Moments(subject, whole=False)
         found = moments.repeats()
         anchors = np.array([peak.frame for peak in found], float)
         scores = moments.name(found, SideTally(side))[0] @ model.class_labels

@@ -90,8 +90,10 @@ class Subject:
         return self.shows(frames, None, LEAST_COMPARED)
 
     def shows_side(self, frames: np.ndarray, side: str) -> np.ndarray:
-        """Whether events there can tell a learned finder ``side``. The body often hides the other
-        hand in a swing, so it is enough that this one is seen, and the other shortly before or after.
+        """Whether events there can tell a learned finder ``side``.
+
+        The body often hides the other hand in a swing, so it is enough that this one is seen, and
+        the other shortly before or after.
         """
         glimpsed = [
             _share_near(hand, frames, seconds=1) >= LEAST_SEEN for hand in self._hands(None)

@@ -69,6 +69,7 @@ def _record(
 ) -> dict[str, Any]:
     info = network.info
     frames, joints, _ = info.clip.shape
+    length = "any number of frames" if info.clip.follow else f"{frames} frames"
     metrics = {f"Top 1 Accuracy per {level}": round(100 * top1[level], 1) for level in LEVELS}
     data = " + ".join(sorted({player.partition("/")[0] for player in tested.players}))
     return {
@@ -76,7 +77,7 @@ def _record(
         "In Collection": "mmtennis",
         "Metadata": {
             "Parameters": sum(parameter.numel() for parameter in network.parameters()),
-            "Input": f"{frames} frames of {joints} joints in {info.clip.dims}D",
+            "Input": f"{length} of {joints} joints in {info.clip.dims}D",
             "Labels": list(info.labels),
         },
         "Results": [

@@ -89,7 +89,9 @@ def measure_corrected(results: Results) -> None:
             entries += own
             continue
         events = [_as_event(entry, results.info["duration"]) for entry in own]
-        for entry, event in zip(own, sport.measure_all(events, motion, 0.0, side or None), strict=True):
+        for entry, event in zip(
+            own, sport.measure_all(events, motion, 0.0, side or None), strict=True
+        ):
             measured = Entry.from_dict(event.to_dict(), sport.side_field, player)
             users = {key: getattr(entry, key) for key in ("found_as", "edited", "notes")}
             entries.append(replace(measured, **users))

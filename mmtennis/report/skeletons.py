@@ -62,7 +62,9 @@ def plot_explanation(path: str | Path, explanation: Explanation) -> None:
 
         axes, extent = next(panels), (*span, len(joints) - 0.5, -0.5)
         image = axes.imshow(replay.importance.T, COLOURS, aspect="auto", extent=extent, vmin=0)
-        axes.set(title="Importance", xlabel="Seconds", yticks=range(len(joints)), yticklabels=joints)
+        axes.set(
+            title="Importance", xlabel="Seconds", yticks=range(len(joints)), yticklabels=joints
+        )
         bottom.colorbar(image)
         if explanation.topology:
             axes, block = next(panels), max(explanation.topology)

@@ -1,10 +1,13 @@
 """A model's card, and the zoo's table, from records of the index."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mmtennis.utils.markdown import table
 from mmtennis.zoo.info import ModelInfo
+
+MOST_NAMED = 80
 
 
 def zoo_table(records: Iterable[dict[str, Any]]) -> str:
@@ -22,6 +25,14 @@ def zoo_table(records: Iterable[dict[str, Any]]) -> str:
     ]
     header = ["Model", "Input", "Classes", "Size", "Per stroke", "Per recording", "Tested on"]
     return table(header, rows)
+
+
+def _players(players: Sequence[str]) -> str:
+    if len(players) <= MOST_NAMED:
+        return ", ".join(players)
+    counts = Counter(player.partition("/")[0] for player in players)
+    sources = ", ".join(f"{count} of {source}" for source, count in counts.items())
+    return f"{sources}. The weights' metadata names them"
 
 
 def card(
@@ -48,7 +59,7 @@ Labels: {", ".join(info.labels)}.
 
 Licence of the weights: {metadata["Licence"]}.
 
-Trained on {len(info.players)} players: {", ".join(info.players)}.
+Trained on {len(info.players)} players: {_players(info.players)}.
 
 ## Training
 

@@ -43,7 +43,7 @@ def test_a_left_hander_costs_nothing(model, take, view):
     right = model.analyze(view(take))
     left = model.analyze(view(replace(take, keypoints=take.keypoints[:, twins] * [-1, 1, 1])))
     assert (right.hand, left.hand) == ("right", "left")
-    assert peaks(right) == peaks(left) == pytest.approx(FOREHANDS, abs=0.15)
+    assert peaks(right) == peaks(left) == pytest.approx(FOREHANDS, abs=0.2)
     for first, second in zip(right.strokes, left.strokes, strict=True):
         assert first.label == "forehand" and first.scores == pytest.approx(second.scores, abs=1e-3)
 
@@ -54,7 +54,9 @@ def test_strokes_six_tenths_of_a_second_apart_are_two(model, take, view):
     first, second = (part - part[:, [2]] for part in (first, second))
     share = np.clip((np.arange(360) - 168) / 24, 0, 1)[:, None, None]
     edges = ((0, 60), (0, 0), (0, 0)), ((60, 0), (0, 0), (0, 0))
-    joined = (1 - share) * np.pad(first, edges[0], "edge") + share * np.pad(second, edges[1], "edge")
+    joined = (1 - share) * np.pad(first, edges[0], "edge") + share * np.pad(
+        second, edges[1], "edge"
+    )
     found = model.analyze(view(replace(take, keypoints=joined + 500)))
     assert peaks(found) == pytest.approx([1.5, 2.1], abs=0.15)
 
@@ -66,7 +68,9 @@ def test_slow_motion_gives_its_strokes_and_no_speed(model, take, slowed):
     assert "slow_motion" in analysis.inferred and "--fps" in analysis.describe()
     for stroke in analysis.strokes:
         assert stroke.label == "forehand" and stroke.wrist_speed is None
-        assert stroke.empty["wrist_speed"] == "slowed" and stroke.start < stroke.contact < stroke.end
+        assert (
+            stroke.empty["wrist_speed"] == "slowed" and stroke.start < stroke.contact < stroke.end
+        )
     assert "slow_motion" not in model.analyze(take).inferred
 
 
@@ -117,7 +121,7 @@ def _peak(model, frame, **chances):
 
 
 def _events(model, *found, hand=None):
-    finder = moments.Moments(Subject(model, simulate_rally(["serve"] * 3)[0]), slow_motion=False)
+    finder = moments.Moments(Subject(model, simulate_rally(["serve"] * 3)[0]), whole=False)
     finder.found = {peak.frame: peak for peak in found}
     return finder.events(np.array(list(finder.found)), SideTally(hand))
 

@@ -16,7 +16,9 @@ BACKBONE = dict(type="MomentTCN", graph_cfg=dict(layout="body14"), channels=16)
 
 def clips(frames):
     torch.manual_seed(1)
-    return torch.cat([torch.randn(1, 1, frames, 14, 3), torch.ones(1, 1, frames, 14, 1)], 4).double()
+    return torch.cat(
+        [torch.randn(1, 1, frames, 14, 3), torch.ones(1, 1, frames, 14, 1)], 4
+    ).double()
 
 
 def test_a_step_sees_a_second_and_a_half_back_and_under_a_second_ahead():

@@ -133,7 +133,9 @@ def is_on_foot(take: Take, layout: Layout, peaks: np.ndarray) -> np.ndarray:
     reach = round(STRIDE * RATE)
     steps = np.diff(take.points[:, layout.pair("ankle"), ::2], axis=0)  # along the ground
     slower_foot = np.linalg.norm(steps, axis=2).min(1) * RATE
-    glides = [slower_foot[max(peak - reach, 0) : peak + reach] > GLIDING for peak in peaks.astype(int)]
+    glides = [
+        slower_foot[max(peak - reach, 0) : peak + reach] > GLIDING for peak in peaks.astype(int)
+    ]
     return np.array([frames.mean() < 0.65 for frames in glides], bool)
 
 
