@@ -78,7 +78,7 @@ def main(clips: list[Path]) -> None:
     rows = []
     for name, compared in results.items():
         distances = np.concatenate([each for each, _ in compared])
-        errors = [np.nanquantile(distances[:, j], q) for j in (WRISTS, ANKLES) for q in (0.5, 0.9)]
+        errors = [e for j in (WRISTS, ANKLES) for e in np.nanquantile(distances[:, j], [0.5, 0.9])]
         speed = np.quantile([ratio for _, ratio in compared], [0.1, 0.5])
         rows.append([name, f"{estimators[name].runs / total:.2f}", *errors, *speed])
     header = [f"{joint}, {which}" for joint in ("Wrist", "Ankle") for which in ("median", "90%")]
