@@ -43,10 +43,14 @@ def film(
     return path
 
 
+def add_silence(container):
+    stream = container.add_stream("aac", rate=8000)
+    frame = av.AudioFrame.from_ndarray(np.zeros((1, 8000), "f4"), format="fltp", layout="mono")
+    frame.sample_rate, frame.pts, frame.time_base = 8000, 0, Fraction(1, 8000)
+    container.mux([*stream.encode(frame), *stream.encode()])
+
+
 def record_sound(path):
     with av.open(str(path), "w") as container:
-        stream = container.add_stream("aac", rate=8000)
-        frame = av.AudioFrame.from_ndarray(np.zeros((1, 8000), "f4"), format="fltp", layout="mono")
-        frame.sample_rate = 8000
-        container.mux([*stream.encode(frame), *stream.encode()])
+        add_silence(container)
     return path

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from filming import film, record_sound
+from filming import add_silence, film, record_sound
 
 from mmtennis import InputError, load_people
 from mmtennis.video.decode import checked_duration, open_file, read_frames, recording_date
@@ -153,3 +153,13 @@ def test_what_is_no_video_is_refused(tmp_path, server):
 def test_a_video_of_nobody_is_refused(videos, tmp_path):
     assert "nobody" in refusal(film(tmp_path / "a.mp4", cards(20)))
     assert "single picture" in refusal(film(tmp_path / "b.mp4", cards(1)))
+
+
+@pytest.mark.parametrize("suffix", ["mov", "mkv"])
+def test_sound_that_outlasts_the_picture_and_a_timecode_are_no_fault(suffix, tmp_path):
+    def prepare(stream):
+        stream.container.metadata["timecode"] = "01:00:00:00"
+        add_silence(stream.container)
+
+    path = film(tmp_path / f"10:30 100%d é.{suffix}", cards(10), prepare=prepare)
+    assert checked_duration(path) > 0.9 and len(read(path)) == 10
