@@ -10,5 +10,5 @@ from mmtennis.motion import Motion
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.paths import config_path
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "Motion", "config_path", "load_model", "load_motion", "load_people"]

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 PARTS = (
+    "default",
     "networks",
     "tetam",
     "pipeline",
@@ -34,10 +35,11 @@ def main() -> None:
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)
 
     import torch
-    from benchmarks import commands, files, networks, training, video
+    from benchmarks import commands, default, files, networks, training, video
     from benchmarks.measure import Setup
 
     parts = dict(
+        default=default.default,
         networks=networks.networks,
         tetam=networks.tetam,
         pipeline=training.pipeline,

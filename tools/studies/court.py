@@ -1,11 +1,11 @@
 """Score the default models end to end, through ``analyze``, on what each fold never saw.
 
-The last fold was set aside while the recipe was chosen, and has a column of its own.
+The last fold was set aside while the recipe was chosen, and has a column of its own. The court
+clips that are wrong are listed on the standard error.
 
 usage: court.py CROSSVAL_3D CROSSVAL_2D [TEST...]
 """
 
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -71,8 +71,9 @@ def court(model: Model) -> Iterator[Row]:
         yield "Court clips: no stroke found", scene, best is None, 1
         if best:
             yield "Court clips: confidence less accuracy", scene, best.confidence - right, 1
-        if not right and os.environ.get("LIST_ERRORS"):
-            print(clip.name, scene, [(s.label, round(s.confidence, 2), s.hand) for s in strokes])
+        if not right:
+            said = f"{best.label} {best.style or ''} {best.confidence:.2f}" if best else "nothing"
+            print(f"{scene} {clip.name}: {said}", file=sys.stderr)
 
 
 def pickleball(model: Model) -> Iterator[Row]:
@@ -149,7 +150,7 @@ def thetis(model: Model) -> Iterator[Row]:
 
 def skating(model: Model) -> Iterator[Row]:
     """No model has seen skating. In 2D, the same jumps are seen from the side."""
-    for path in sorted(data_root("fs_jump3d").rglob("*.npy"))[:: int(os.environ.get("EVERY", 1))]:
+    for path in sorted(data_root("fs_jump3d").rglob("*.npy")):
         motion = load_motion(path, fps=60, layout="h36m17", dims=3)
         if model.clip.dims == 2:
             motion = replace(motion, keypoints=motion.keypoints[..., ::2] * [1, -1], units=None)

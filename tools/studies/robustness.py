@@ -1,4 +1,4 @@
-"""Top-1 per stroke on held-out Tennis-MoCap takes, after changes that should not matter.
+"""What ``analyze`` finds in held-out Tennis-MoCap takes, after changes that should not matter.
 
 usage: robustness.py CROSSVAL_FOLDER
 """
@@ -14,10 +14,9 @@ from held_out import held_out_players
 from scipy.spatial.transform import Rotation
 
 from mmtennis import Motion
+from mmtennis.motion.filters import interpolate
 from mmtennis.motion.retarget import retarget
-from mmtennis.motion.take import interpolate
 from mmtennis.skeletons import LAYOUTS
-from mmtennis.sports.tennis.labels import STROKES
 from mmtennis.utils.markdown import table
 
 LAYOUT = LAYOUTS["body15"]
@@ -50,11 +49,11 @@ CHANGES: dict[str, Change] = {
     "Unchanged": moved(np.copy),
     "Any heading": moved(lambda p: p @ Rotation.from_euler("y", RNG.uniform(0, 7)).as_matrix()),
     "Any position": moved(lambda p: p + RNG.uniform(-2000, 2000, 3)),
-    "In metres": moved(lambda p: p / 100),
+    "In metres": lambda motion: replace(motion, keypoints=motion.keypoints / 100, units=None),
     "Z up": moved(lambda p: p[..., [2, 0, 1]]),
     "Y down": moved(lambda p: p * [1, -1, -1]),
     "Left-handed": moved(lambda p: p[:, LAYOUT.mirror] * [-1, 1, 1]),
-    **{f"{fps} frames/s": at_rate(fps) for fps in (25, 30, 60, 240)},
+    **{f"{fps} frames/s": at_rate(fps) for fps in (25, 240)},
     "10% missing in bursts": moved(bursts),
 }
 
@@ -63,12 +62,11 @@ def main(folder: Path) -> None:
     hits: dict[str, list[bool]] = defaultdict(list)
     for model, takes in held_out_players(folder):
         for motion, label in takes:
+            body = retarget(motion, LAYOUT)
             for name, change in CHANGES.items():
-                clips = model.clip.cut(*model.find_clips(change(retarget(motion, LAYOUT)), None))
-                scores = model.predict(clips)[0][:, : len(STROKES)]
-                hits[name] += (scores.argmax(1) == model.labels.index(label)).tolist()
+                hits[name] += [s.label == label for s in model.analyze(change(body)).strokes]
     rows = [[name, len(correct), float(np.mean(correct))] for name, correct in hits.items()]
-    print(table(["Change", "Strokes found", "Top-1"], rows))
+    print(table(["Change", "Strokes found", "Right"], rows))
 
 
 if __name__ == "__main__":
