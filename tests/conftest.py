@@ -18,7 +18,7 @@ settings.load_profile("quick")
 
 ARCHIVES = {
     "tennis_mocap": "Tennis-MoCap.zip",
-    "thetis": "thetis-joints.tar.gz",
+    "thetis": "thetis-joints.tar.gz thetis-joints-rest.tar.gz",
     "formats": "formats.tar.gz",
     "cases": "cases.tar.gz",
     "poses": "poses.tar.xz",
@@ -42,13 +42,15 @@ def real(shared_tmp):
     """``real(name)`` is the folder of that real dataset, or skips the test without it."""
 
     def unpack(name):
-        archive = Path(os.environ.get("MMTENNIS_TEST_DATA", "")) / ARCHIVES[name]
-        if not archive.is_file():
-            pytest.skip(f"needs real data: set MMTENNIS_TEST_DATA to a folder with {archive.name}")
+        home = Path(os.environ.get("MMTENNIS_TEST_DATA", ""))
+        archives = [home / file for file in ARCHIVES[name].split()]
+        if not all(archive.is_file() for archive in archives):
+            pytest.skip(f"needs real data: set MMTENNIS_TEST_DATA to a folder of {ARCHIVES[name]}")
         folder = shared_tmp / "real" / name
         with FileLock(shared_tmp / f"{name}.lock"):
             if not folder.exists():
-                shutil.unpack_archive(archive, folder)
+                for archive in archives:
+                    shutil.unpack_archive(archive, folder)
         return folder / name if (folder / name).is_dir() else folder
 
     return unpack

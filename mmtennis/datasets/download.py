@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import time
 import zipfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from logging import WARNING
 from pathlib import Path, PureWindowsPath
 
@@ -13,9 +15,13 @@ from mmengine.logging import print_log
 
 from mmtennis.utils.errors import InputError
 from mmtennis.utils.files import atomic, fetch, sha256
+from mmtennis.utils.progress import progress
 
 MAX_UNPACKED_BYTES = 50 * 2**30
 CHECKSUMS = Path(__file__).with_name("checksums")
+PAUSES = (1, 4, 15)
+"""Seconds before each new try. The last is long enough for a host's rate limit to ease."""
+CONNECTIONS = 4
 
 
 def unpack(archive: Path, folder: Path) -> None:
@@ -30,39 +36,101 @@ def unpack(archive: Path, folder: Path) -> None:
         zipped.extractall(folder)
 
 
+def _read_checksums(path: Path) -> dict[str, str]:
+    """Each file's digest, from lines of ``digest  end/of/path``."""
+    lines = (line.split(maxsplit=1) for line in path.read_text().splitlines())
+    return {name: digest for digest, name in lines}
+
+
 def verify(folder: Path, checksums: Path) -> None:
-    """Check files against lines of ``digest  end/of/path``. GitHub's archives are not stable."""
+    """Check the files below ``folder``, since GitHub's archives of them are not stable."""
     files = sorted(path for path in folder.rglob("*") if path.is_file())
-    for line in checksums.read_text().splitlines():
-        digest, name = line.split(maxsplit=1)
+    for name, digest in _read_checksums(checksums).items():
         if not any(f.as_posix().endswith(f"/{name}") and sha256(f) == digest for f in files):
             raise InputError(f"{name} is missing from the download or fails its checksum.")
 
 
-def _fetch(urls: Sequence[str], staging: Path, optional: bool) -> None:
-    for url in urls:
-        name = url.rpartition("/")[2]
-        archive = staging / "archives" / name
+def _is_absent(error: Exception) -> bool:
+    return getattr(getattr(error, "response", None), "status_code", None) == 404
+
+
+def _get(url: str, path: Path, digest: str | None = None) -> None:
+    """Download to ``path`` unless it is there, trying again after a failure that may pass."""
+    if path.exists():
+        return
+    for pause in (*PAUSES, None):
         try:
-            if not archive.exists():
-                print_log(f"Downloading {url}", "current")
-                with atomic(archive) as temporary:
-                    fetch(url, temporary)
-            unpack(archive, staging / "files")
-        except (requests.HTTPError, zipfile.BadZipFile) as error:
-            archive.unlink(missing_ok=True)
-            absent = getattr(getattr(error, "response", None), "status_code", 404) == 404
-            if not (optional and absent):
+            with atomic(path) as temporary:
+                fetch(url, temporary)
+                if digest and sha256(temporary) != digest:
+                    raise InputError(f"{url} fails its checksum.")
+            return
+        except (requests.RequestException, InputError) as error:
+            if pause is None or _is_absent(error):
                 raise
-            print_log(f"Skipping {name}: {error}", "current", WARNING)
+            time.sleep(pause)
 
 
-def download(name: str, urls: Sequence[str], root: Path, page: str, optional: bool = False) -> None:
-    """Put the content of ``urls`` in ``root/download``, whole and verified or not at all.
+def _fetch_files(base_url: str, checksums: Path, folder: Path) -> bool:
+    """Fetch the files that ``checksums`` lists. False if the host does not offer them singly."""
+    digests = _read_checksums(checksums)
+    print_log(f"Downloading {len(digests)} files from {base_url}", "current")
+    pool = ThreadPoolExecutor(CONNECTIONS)
+    try:
+        jobs = [pool.submit(_get, f"{base_url}/{n}", folder / n, d) for n, d in digests.items()]
+        for job in progress(jobs, f"Downloading {checksums.stem}"):
+            job.result()
+    except requests.HTTPError as error:
+        if not _is_absent(error):
+            raise
+        print_log(f"{error}. Fetching the whole archive instead.", "current", WARNING)
+        return False
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return True
 
-    With ``optional``, an archive that does not exist or does not open is skipped.
+
+def _fetch_archives(urls: Sequence[str], checksums: Path, folder: Path, optional: bool) -> None:
+    archives = folder.with_name("archives")
+    shutil.rmtree(folder, ignore_errors=True)
+    try:
+        for url in progress(urls, f"Downloading {checksums.stem}"):
+            archive = archives / url.rpartition("/")[2]
+            print_log(f"Downloading {url}", "current")
+            try:
+                _get(url, archive)
+                unpack(archive, folder)
+            except (requests.HTTPError, zipfile.BadZipFile) as error:
+                archive.unlink(missing_ok=True)
+                if not (optional and (isinstance(error, zipfile.BadZipFile) or _is_absent(error))):
+                    raise
+                print_log(f"Skipping {archive.name}: {error}", "current", WARNING)
+        if checksums.exists():
+            verify(folder, checksums)
+    except InputError:
+        shutil.rmtree(folder.parent)
+        raise
+
+
+def download(
+    name: str,
+    urls: Sequence[str],
+    root: Path,
+    page: str,
+    optional: bool = False,
+    files_url: str | None = None,
+) -> None:
+    """Put a dataset in ``root/download``, whole and verified or not at all.
+
+    What a failed attempt had fetched is kept for the next.
+
+    Args:
+        urls: Zip archives of it.
+        optional: Skip an archive that does not exist or does not open.
+        files_url: Where its files lie one by one. That is tried first.
     """
     target, staging = root / "download", root / ".partial"
+    checksums, folder = CHECKSUMS / f"{name}.sha256", staging / "single"
     try:
         if os.environ.get("MMTENNIS_OFFLINE"):
             raise InputError("MMTENNIS_OFFLINE is set")
@@ -70,15 +138,10 @@ def download(name: str, urls: Sequence[str], root: Path, page: str, optional: bo
         with FileLock(root / ".lock"):
             if target.exists():
                 return
-            shutil.rmtree(staging / "files", ignore_errors=True)
-            try:
-                _fetch(urls, staging, optional)
-                if (checksums := CHECKSUMS / f"{name}.sha256").exists():
-                    verify(staging / "files", checksums)
-            except InputError:
-                shutil.rmtree(staging)
-                raise
-            (staging / "files").rename(target)
+            if not (files_url and _fetch_files(files_url, checksums, folder)):
+                folder = staging / "unpacked"
+                _fetch_archives(urls, checksums, folder, optional)
+            folder.rename(target)
             shutil.rmtree(staging)
     except (OSError, InputError, zipfile.BadZipFile) as error:
         cause = str(error).rstrip(".") if isinstance(error, InputError) else type(error).__name__

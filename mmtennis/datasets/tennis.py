@@ -24,10 +24,12 @@ class PublicDataset(RecordingDataset):
 
     SPORT = "tennis"
     URLS: ClassVar[Sequence[str]]
+    FILES_URL: ClassVar[str | None] = None
+    """Where the needed files lie one by one, if the archive holds much else."""
     SOME_URLS_ARE_ABSENT = False
 
     def __init__(self, urls: Sequence[str] | None = None, **kwargs: Any) -> None:
-        self.urls = urls or self.URLS
+        self.urls, self.files_url = (urls, None) if urls else (self.URLS, self.FILES_URL)
         super().__init__(**kwargs)
 
     def recognise(self, paths: list[Path]) -> Iterator[Recording]:
@@ -44,7 +46,14 @@ class PublicDataset(RecordingDataset):
 
     def find_recordings(self) -> list[Recording]:
         if not self._scan():
-            download(self.NAME, self.urls, self.root, self.PAGE, self.SOME_URLS_ARE_ABSENT)
+            download(
+                self.NAME,
+                self.urls,
+                self.root,
+                self.PAGE,
+                optional=self.SOME_URLS_ARE_ABSENT,
+                files_url=self.files_url,
+            )
         if not (recordings := self._scan()):
             raise InputError(f"{self.root} holds no {self.NAME} file. Get them from {self.PAGE}.")
         return recordings
@@ -89,7 +98,9 @@ class THETISDataset(PublicDataset):
         "github.com/WanneWisse/Tennis-Action-Recognition, which state no licence."
     )
     PAGE = "https://github.com/WanneWisse/Tennis-Action-Recognition"
-    URLS = (f"{PAGE}/archive/ef5d24d7cb94caee321d4fb3703e5ed7330f8f56.zip",)
+    COMMIT = "ef5d24d7cb94caee321d4fb3703e5ed7330f8f56"
+    URLS = (f"{PAGE}/archive/{COMMIT}.zip",)
+    FILES_URL = f"https://raw.githubusercontent.com/WanneWisse/Tennis-Action-Recognition/{COMMIT}"
     FOLDERS: ClassVar[dict[str, tuple[str, ...]]] = {
         "forehandflat": ("forehand_flat", "forehand"),
         "forehandopen": ("forehand_open_stance", "forehand"),

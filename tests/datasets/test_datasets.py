@@ -168,8 +168,8 @@ def test_real_thetis(real):
     data = THETISDataset(root=real("thetis"))
     assert (len(data.classes), len(recordings(data)), len(data.metainfo["players"])) == (
         12,
-        532,
-        50,
+        621,
+        58,
     )
-    assert 2 < len(data) / 532 < 3
+    assert 2 < len(data) / 621 < 3
     assert all(np.isfinite(take.points).all() for take in data.takes)
