@@ -38,8 +38,8 @@ Models:
 - Name: ffgcan_tennis_mocap
   In Collection: mmtennis
   Metadata:
-    Parameters: 1297969
-    Input: 64 frames of 15 joints in 3D
+    Parameters: 1277233
+    Input: 16 frames of 15 joints in 3D
     Labels:
     - forehand
     - backhand
@@ -53,20 +53,20 @@ Models:
     Dataset: tennis_mocap
     Protocol: tennis_mocap, 2 held-out players
     Metrics:
-      Top 1 Accuracy per stroke: 97.2
+      Top 1 Accuracy per stroke: 100.0
       Top 1 Accuracy per recording: 100.0
   Config: zoo/ffgcan_tennis_mocap/config.py
   Weights: zoo/ffgcan_tennis_mocap/weights.safetensors
   README: zoo/ffgcan_tennis_mocap/README.md
   SHA256:
-    Config: c7568bf472046b175bf62319bd844a5e1b70a1041a41504638fe0a66006923c4
-    Weights: fae4e947154be08a4ced810d8a18507257da2a9b27f36ae069af71e94d7a36a0
-    README: eb4bd60a3a551646576e953089736947a79a6f2c173f928dfa1749ac87f7451c
+    Config: e3e6bb7f83cd56e5d895fc61850d0267876b07e2f979ee2b1392568934b42039
+    Weights: ee5db7f1a95c15e502a3416809d0a70ec0067e3d8000a05631386b674cec18a7
+    README: 874ac6b457f1bc2a6bc1405a114340db22e580e041de74f38cb2d78a517229e9
 - Name: ffgcan_thetis
   In Collection: mmtennis
   Metadata:
-    Parameters: 1297969
-    Input: 64 frames of 15 joints in 3D
+    Parameters: 1277233
+    Input: 16 frames of 15 joints in 3D
     Labels:
     - forehand
     - backhand
@@ -78,17 +78,17 @@ Models:
   Results:
   - Task: Skeleton-based Action Recognition
     Dataset: thetis
-    Protocol: thetis, 8 held-out players
+    Protocol: thetis, 9 held-out players
     Metrics:
-      Top 1 Accuracy per stroke: 65.5
-      Top 1 Accuracy per recording: 70.0
+      Top 1 Accuracy per stroke: 80.6
+      Top 1 Accuracy per recording: 86.2
   Config: zoo/ffgcan_thetis/config.py
   Weights: zoo/ffgcan_thetis/weights.safetensors
   README: zoo/ffgcan_thetis/README.md
   SHA256:
-    Config: 55211d5f99b207d0b96025c1d59fdc227905c57d9e9d1bca159045d57a959685
-    Weights: f81a0d168e10010a5b0b58d328116599ba790f4ab16657f689f7b6534c31cc15
-    README: 641ba564decaf1e9df92bc0a1168056c1e47b9148768c9dee5652fdb7bb7fe0e
+    Config: 28b50ab7d6acd995c5e70ce208c006baf2d91527e76f662e53d536cb1ab210f9
+    Weights: b2790b4cf34b44cec9ec81d2b381568156647f43e956c5bfd8f6aa180765ead1
+    README: 3484a80e03aa3cae50e62dbb4910a0fbf85000192402c6f2a37926513c5da7da
 - Name: tennis_2d
   In Collection: mmtennis
   Metadata:
@@ -157,5 +157,5 @@ Models:
   SHA256:
     Config: 8fa42ec98b47fa50eb47632843d0811ef08dec0c9a18f414b08f4c2f21b25774
     Weights: 65724c74702ed2f1a148cc94a460a002049c2518b8f6b8591672437da95c600e
-    README: d77ae04fb1a3b8e78301a63d3ad524f579aa66583554747f95b7de4df00896db
+    README: ed3c1fb34f14f95e67b9af2f92f876703f9697b5985d683c1559068814ff3ff1
     Graph: 345a5c0ff90ca4a6628ac623d8a87020608e2b4831d8d8500ea5b44cc73285c8

@@ -1,7 +1,5 @@
-_base_ = [
-    "_base_/models/ffgcan.py",
-    "_base_/datasets/3dtennis.py",
-    "_base_/schedules/adam_60e.py",
-    "_base_/runtime.py",
-]
+_base_ = ["_base_/models/ffgcan_16f.py", "_base_/recipe_full_size.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(
+    dataset=dict(type="Tennis3DDataset", clip=dict(layout="body15_racket"))
+)
 model = dict(backbone=dict(graph_cfg=dict(layout="body15_racket")))

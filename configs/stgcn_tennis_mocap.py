@@ -1,6 +1,2 @@
-_base_ = [
-    "_base_/models/stgcn.py",
-    "_base_/datasets/tennis_mocap.py",
-    "_base_/schedules/adam_60e.py",
-    "_base_/runtime.py",
-]
+_base_ = ["_base_/models/stgcn_16f.py", "_base_/recipe_full_size.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="TennisMoCapDataset"))

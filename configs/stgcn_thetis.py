@@ -1,6 +1,3 @@
-_base_ = [
-    "_base_/models/stgcn.py",
-    "_base_/datasets/thetis.py",
-    "_base_/schedules/adam_60e.py",
-    "_base_/runtime.py",
-]
+_base_ = ["_base_/models/stgcn_16f.py", "_base_/recipe_full_size.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(dataset=dict(type="THETISDataset"))
+train_cfg = dict(max_epochs=15)  # as many steps as on Tennis-MoCap

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -20,6 +20,7 @@ from benchmarks.measure import Setup, added_memory, seconds, versus
 from mmtennis import Motion, load_model
 from mmtennis.experiments.configs import load_config
 from mmtennis.models import TETAM
+from mmtennis.models.graph import with_stock_layout
 from mmtennis.motion.clips import ClipSpec
 from mmtennis.motion.retarget import retarget
 from mmtennis.simulation import simulate_rally
@@ -28,18 +29,51 @@ from mmtennis.utils.markdown import table
 from mmtennis.zoo.info import ModelInfo
 from mmtennis.zoo.weights import write_weights
 
-SIZES = {"body15": 64, "coco17": 200, "ntu25": 350}
-BATCH = {"body15": 16, "coco17": 4, "ntu25": 2}
-OURS = {"FFGCAN": "ffgcan_tennis_mocap", "ffgcan_s": "ffgcan_s_tennis_mocap"}
+
+class Size(NamedTuple):
+    layout: str
+    frames: int
+    batch: int
+
+    def __str__(self) -> str:
+        return f"{self.frames}x{len(LAYOUTS[self.layout])}, batch {self.batch}"
 
 
-def _stroke(layout: str) -> Motion:
+class Subject(NamedTuple):
+    """A network, a call that takes a recording through it, and one that takes N ready clips."""
+
+    network: Any
+    shape: tuple[int, ...]
+    whole: Callable[[], object]
+    forward: Callable[[int], object]
+
+
+class Times(NamedTuple):
+    """Seconds per clip."""
+
+    whole: float
+    network: float
+    batched: float
+    step: float
+
+
+SIZES = Size("body15", 64, batch=16), Size("coco17", 200, batch=4), Size("ntu25", 350, batch=2)
+OURS = {
+    "ST-GCN, run as ours": "stgcn_tennis_mocap",
+    "FFGCAN": "ffgcan_tennis_mocap",
+    "FFGCAN, literal ACAM": "ablations/ffgcan_bare_tennis_mocap",
+    "ffgcan_s": "ffgcan_s_tennis_mocap",
+}
+"""Run in ONNX Runtime, and trained in bfloat16 on a CPU that has it."""
+
+
+def _stroke(size: Size) -> Motion:
     """One stroke of that size, with the joints that the simulator lacks put on the head."""
-    motion, _ = simulate_rally(["forehand"], fps=SIZES[layout] / 2.1)
-    points = retarget(motion, layout).keypoints
+    motion, _ = simulate_rally(["forehand"], fps=size.frames / 2.1)
+    points = retarget(motion, size.layout).keypoints
     points = np.where(np.isnan(points), motion.keypoints[:, :1], points)
-    frames = np.minimum(np.arange(SIZES[layout]), len(points) - 1)
-    return Motion(points[frames], LAYOUTS[layout].joints, motion.fps)
+    frames = np.minimum(np.arange(size.frames), len(points) - 1)
+    return Motion(points[frames], LAYOUTS[size.layout].joints, motion.fps)
 
 
 def _train_step(network: Any, shape: tuple[int, ...], batch: int) -> Callable[[], object]:
@@ -49,9 +83,10 @@ def _train_step(network: Any, shape: tuple[int, ...], batch: int) -> Callable[[]
     return partial(network.train().train_step, data, optimiser)
 
 
-def _stock(name: str, layout: str, setup: Setup) -> tuple[Any, tuple[int, ...], list[Any]]:
-    network = MODELS.build(peers.model(name, layout)).to(setup.device).eval()
-    points, pipeline = _stroke(layout).keypoints, Compose(peers.pipeline(SIZES[layout], True))
+def _stock(name: str, size: Size, setup: Setup) -> Subject:
+    config = with_stock_layout(peers.model(name, size.layout))
+    network = MODELS.build(config).to(setup.device).eval()
+    points, pipeline = _stroke(size).keypoints, Compose(peers.pipeline(size.frames, test_mode=True))
 
     @torch.inference_mode()
     def whole() -> object:
@@ -62,24 +97,42 @@ def _stock(name: str, layout: str, setup: Setup) -> tuple[Any, tuple[int, ...], 
     def forward(count: int) -> object:
         return network(torch.randn(count, 1, 1, *points.shape, device=setup.device), stage="head")
 
-    return network, points.shape, [whole, forward]
+    return Subject(network, points.shape, whole, forward)
 
 
-def _ours(name: str, layout: str, setup: Setup) -> tuple[Any, tuple[int, ...], list[Any]]:
+def _ours(name: str, size: Size, setup: Setup, backend: str) -> Subject:
     config = load_config(OURS[name]).model.to_dict()
-    frames = SIZES[layout] if name == "FFGCAN" else config["backbone"]["num_frames"]
-    config["backbone"].update(num_frames=frames, graph_cfg=dict(layout=layout, mode="spatial"))
-    network, spec = MODELS.build(config).to(setup.device), ClipSpec(LAYOUTS[layout], 3, frames)
+    backbone = config["backbone"]
+    if name != "ffgcan_s":  # which resamples any stroke to its own length
+        backbone["num_frames"] = size.frames
+    backbone["graph_cfg"]["layout"] = size.layout
+    network = MODELS.build(config).to(setup.device)
     for key, parameter in network.named_parameters():
         if key.endswith(("delta", "scale")):  # at their start of 0, a runtime could skip work
             parameter.data.fill_(0.5)
-    path = setup.folder / f"{name}_{layout}.safetensors"
+    spec = ClipSpec(LAYOUTS[size.layout], dims=3, frames=backbone["num_frames"])
+    path = setup.folder / f"{name} {size.layout}.safetensors"
     write_weights(path, network.state_dict(), ModelInfo(config, spec, tuple("abcd"), ()))
-    model, motion = load_model(path, device=setup.device), _stroke(layout)
+    model, motion = load_model(path, backend=backend, device=setup.device), _stroke(size)
     take, anchors, _ = model.find_clips(motion, None)
-    clip = spec.cut(take, anchors[:1], False)
-    calls = [partial(model.classify, motion), lambda count: model.predict(clip.repeat(count, 0))]
-    return network, spec.shape, calls
+    clip = spec.cut(take, anchors[:1], mirrored=False)
+    whole = partial(model.classify, motion)
+    return Subject(network, spec.shape, whole, lambda count: model.predict(clip.repeat(count, 0)))
+
+
+def build(name: str, size: Size, setup: Setup, backend: str = "onnx") -> Subject:
+    init_default_scope("mmaction")
+    return _ours(name, size, setup, backend) if name in OURS else _stock(name, size, setup)
+
+
+def measure(subject: Subject, size: Size, budget: float = 1.0) -> Times:
+    """Spend about ``budget`` seconds on each figure."""
+    return Times(
+        seconds(subject.whole, budget),
+        seconds(partial(subject.forward, 1), budget),
+        seconds(partial(subject.forward, size.batch), budget) / size.batch,
+        seconds(_train_step(subject.network, subject.shape, size.batch), budget) / size.batch,
+    )
 
 
 def _gflops(network: Any, shape: tuple[int, ...], device: str) -> float:
@@ -90,25 +143,19 @@ def _gflops(network: Any, shape: tuple[int, ...], device: str) -> float:
 
 def networks(setup: Setup) -> str:
     """Networks: milliseconds per clip (and times faster than ST-GCN), and peak MB added"""
-    init_default_scope("mmaction")
     rows = []
-    for layout in list(SIZES)[: 1 if setup.quick else None]:
-        batch, reference = BATCH[layout], None
+    for size in SIZES[: 1 if setup.quick else None]:
+        reference = None
         for name in (*peers.BACKBONES, *OURS):
-            network, shape, (whole, forward) = (_ours if name in OURS else _stock)(
-                name, layout, setup
-            )
-            memory = [added_memory(partial(forward, 1))]
-            times = [seconds(whole, 2), seconds(partial(forward, 1))]
-            times.append(seconds(partial(forward, batch)) / batch)
-            step = _train_step(network, shape, batch)
-            memory.append(added_memory(step))
-            times.append(seconds(step) / batch)
+            subject = build(name, size, setup)
+            network, shape = subject.network, subject.shape
+            memory = [added_memory(partial(subject.forward, 1))]
+            times = measure(subject, size)
+            memory.append(added_memory(_train_step(network, shape, size.batch)))
             reference = reference or times
-            size = f"{sum(p.numel() for p in network.parameters()) / 1e6:.2f} M"
-            cost = [size, f"{_gflops(network, shape, setup.device):.2f}"]
-            where = f"{SIZES[layout]}x{shape[1]}, batch {batch}"
-            rows.append([where, name, *cost, *map(versus, times, reference), *memory])
+            count = f"{sum(p.numel() for p in network.parameters()) / 1e6:.2f} M"
+            cost = [count, f"{_gflops(network, shape, setup.device):.2f}"]
+            rows.append([str(size), name, *cost, *map(versus, times, reference), *memory])
     header = ["Clips", "Model", "Size", "GFLOPs", "One clip", "Network only", "In a batch"]
     return table([*header, "Training step", "MB, one clip", "MB, training"], rows)
 

@@ -60,6 +60,7 @@ def _train(name: str, cfg: Config, setup: Setup) -> tuple[float, float]:
     cfg.val_dataloader = cfg.val_cfg = cfg.val_evaluator = None
     cfg.train_cfg.max_epochs, cfg.train_dataloader.dataset.indices = EPOCHS, EPOCH_CLIPS
     cfg.train_dataloader.batch_size, cfg.default_hooks.logger.interval = 64, 1
+    cfg.train_dataloader.sampler = dict(type="DefaultSampler", shuffle=True)
     cfg.log_processor = dict(window_size=1)
     cfg.dump(folder / "config.py")
     total, _ = process(TRAIN, folder / "config.py", "--work-dir", folder / "run")
@@ -75,10 +76,9 @@ def epoch(setup: Setup) -> str:
         cfg.model = peers.model(name, "body15")
         cfg.train_dataloader.dataset = dict(type="PoseDataset", **_stock_dataset(setup, 64))
         runs[name] = _train(name, cfg, setup)
-    for name, config in dict(
-        FFGCAN="ffgcan_tennis_mocap", ffgcan_s="ffgcan_s_tennis_mocap"
-    ).items():
-        runs[name] = _train(name, _config(config, setup), setup)
+    longer = ["dataset.clip.frames=64", "model.backbone.num_frames=64"]
+    runs["FFGCAN"] = _train("FFGCAN", _config("ffgcan_tennis_mocap", setup, longer), setup)
+    runs["ffgcan_s"] = _train("ffgcan_s", _config("ffgcan_s_tennis_mocap", setup), setup)
     rows = [
         [name, *(versus(t, peer, 1) for t, peer in zip(times, runs["ST-GCN++"], strict=True))]
         for name, times in runs.items()
