@@ -1,13 +1,17 @@
 PYTHON ?= python3
+DEVICE ?= cuda
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 POSE_MODELS := .venv/pose_models
 MEDIAPIPE := mediapipe==0.10.21
 
-.PHONY: demo test lint install mediapipe
+.PHONY: demo gpu-check test lint install mediapipe
 
 demo: install
 	$(BIN)/python tools/demo.py
+
+gpu-check: install
+	$(BIN)/python tools/gpu_check.py --device $(DEVICE)
 
 test: lint $(POSE_MODELS)
 	MMTENNIS_POSE_MODELS=$(CURDIR)/$(POSE_MODELS) $(BIN)/python -m pytest --numprocesses 2 --dist loadfile

@@ -15,6 +15,8 @@ INPUT, OUTPUTS = "clips", ("logits", "maps")
 class ExportedNetwork:
     """The counterpart of ``Network``. ``threads`` defaults to ``OMP_NUM_THREADS``, or all."""
 
+    on_cpu = True
+
     def __init__(self, path: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         limit = os.environ.get("OMP_NUM_THREADS", "")

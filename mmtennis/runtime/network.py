@@ -92,6 +92,10 @@ class Network(nn.Module):
         maps = head.fc.weight @ features.reshape(n, channels, t * v)
         return logits, maps.reshape(n, head.num_classes, t, v)
 
+    @property
+    def on_cpu(self) -> bool:
+        return next(self.parameters()).is_cpu
+
     def run(self, clips: np.ndarray) -> list[np.ndarray]:
         with torch.inference_mode():
             outputs = self(torch.from_numpy(clips).to(next(self.parameters()).device))

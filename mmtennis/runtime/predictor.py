@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 POSITIONS_PER_BATCH = 4096
 """Frames times joints. Larger batches fall out of a CPU's cache and get slower."""
+GPU_POSITIONS_PER_BATCH = 2**17
+"""A GPU's time for a small batch is mostly that of launching its kernels."""
 CHUNK, CONTEXT = 1800, 120
 """Frames scored in one run, and given to it on either side: more than a model ever looks at."""
 
@@ -29,6 +31,9 @@ class Runtime(Protocol):
     info: ModelInfo
 
     def run(self, clips: np.ndarray) -> list[np.ndarray]: ...
+
+    @property
+    def on_cpu(self) -> bool: ...
 
 
 class Predictor:
@@ -74,7 +79,8 @@ class Predictor:
 
     def predict(self, clips: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Probabilities (N, K) and class activation maps (N, K, T', V) of normalised clips."""
-        step = max(POSITIONS_PER_BATCH // (clips.shape[1] * clips.shape[2]), 1)
+        positions = POSITIONS_PER_BATCH if self.runtime.on_cpu else GPU_POSITIONS_PER_BATCH
+        step = max(positions // (clips.shape[1] * clips.shape[2]), 1)
         starts = progress(range(0, len(clips), step), "Classifying", at_least=10)
         outputs = [self.runtime.run(clips[start : start + step]) for start in starts]
         logits, maps = map(np.concatenate, zip(*outputs, strict=True))

@@ -109,3 +109,14 @@ def test_a_users_backbone_loads_once_it_is_imported_and_is_never_cached(tmp_path
     assert [stroke.label for stroke in fast.analyze(MOTION).strokes]
     with pytest.raises(InputError, match=r"'Recurrent' is no registered module.*--import lab"):
         load_model(path)
+
+
+def test_a_gpu_gets_larger_batches_than_a_cpu_and_the_same_answers(monkeypatch):
+    model = load_model("ffgcan_tennis_mocap", backend="torch")
+    clips = np.random.default_rng(0).normal(0, 0.1, (20, *model.clip.shape)).astype("f4")
+    sizes = []
+    model.runtime.register_forward_pre_hook(lambda _, inputs: sizes.append(len(inputs[0])))
+    expected, _ = model.predict(clips)
+    monkeypatch.setattr(type(model.runtime), "on_cpu", False)
+    np.testing.assert_allclose(model.predict(clips)[0], expected, atol=1e-5)
+    assert sizes == [17, 3, 20]
