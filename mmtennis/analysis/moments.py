@@ -6,7 +6,7 @@ import numpy as np
 
 from mmtennis.analysis.finder import SideTally, rule_of
 from mmtennis.analysis.subject import Subject
-from mmtennis.motion.moments import STEP
+from mmtennis.motion.moments import CLEAR, STEP
 from mmtennis.motion.take import RATE, Take, resample
 from mmtennis.runtime.predictor import Predictor
 from mmtennis.sports import Event
@@ -16,9 +16,8 @@ LIKELY, LIKELY_ALONE, LIKELY_SLOWED = 0.5, 0.4, 0.6
 """The probability of a peak that makes an event: as a rule, if it is alone, in slow motion."""
 SPACING = 0.4
 """Seconds on either side in which a peak must be the likeliest."""
-CROWDED, CLEAR = 0.9, 0.75
-"""Within these seconds of a likelier peak, a peak needs this probability: a slow backswing makes a
-weak one. The class scores of any peak that is less likely are flattened in proportion."""
+CROWDED = 0.9
+"""Within these seconds of a likelier peak, a peak must be clear: a backswing makes a weak one."""
 POOLED, SNAP = 0.14, 0.14
 """Seconds around a peak: whose answers are averaged, and in which it moves to the curve's top."""
 SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5

@@ -10,6 +10,8 @@ from mmaction.registry import MODELS
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from mmtennis.motion.moments import CLEAR
+
 PEAK_WIDTH, CLASS_REACH, BACKGROUND_GAP = 2.5, 7, 13
 """Frames: the deviation of a peak's target, how far from it the class is taught, and how far from
 it the background is."""
@@ -76,12 +78,17 @@ class MomentHead(BaseHead):
         return (torch.arange(steps, device=like.device) + 0.5) * stride - 0.5
 
     def predict(self, feats: Tensor, data_samples: list[Any], **kwargs: Any) -> list[Any]:
-        """A marked clip may show several events, and is asked about the one at its anchor."""
+        """A marked clip is asked about its anchor, which is background unless a peak is near."""
         if "marks" not in data_samples[0]:
             return super().predict(feats, data_samples)
         frames = self._frames(data_samples, feats.shape[3], feats)
         away = frames - _stack(data_samples, "anchor", feats)[:, None]
-        return super().predict(feats, data_samples, focus=-0.5 * (away / CLASS_REACH) ** 2)
+        scores = self(feats, focus=-0.5 * (away / CLASS_REACH) ** 2).softmax(1)
+        near = away.abs() <= CLASS_REACH + _stack(data_samples, "slack", feats)[:, None]
+        peak = (self.moments(feats)[0].sigmoid() * near).amax(1, keepdim=True)
+        trust = (peak / CLEAR).clamp(max=1)
+        scores = trust * scores + (1 - trust) * _stack(data_samples, "background", feats)
+        return self.predict_by_feat(scores.clamp(min=1e-9).log(), data_samples)
 
     def loss(self, feats: Tensor, data_samples: list[Any], **kwargs: Any) -> dict[str, Tensor]:
         if "marks" not in data_samples[0]:

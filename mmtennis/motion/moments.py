@@ -21,6 +21,8 @@ SIZE_SMOOTHING, HEADING_SMOOTHING = 0.5, 0.67
 TRUNKS_PER_BODY = 2.6
 FURTHEST = 2.0
 """Body sizes from the root. A joint beyond that is an estimator's mistake."""
+CLEAR = 0.75
+"""The probability of a clear peak. Below it, the class scores are trusted in proportion."""
 
 
 def moment_channels(take: Take) -> np.ndarray:

@@ -100,3 +100,16 @@ def test_muon_learns_and_resumes_exactly():
     for part, source in zip(second, first, strict=True):
         part.load_state_dict(copy.deepcopy(source.state_dict()))
     assert train(40, *first) == train(40, *second) < start / 5
+
+
+@pytest.mark.parametrize(("peak_at", "answer"), [(20, 0), (35, 2)])
+def test_a_marked_moment_is_background_unless_a_peak_is_near(peak_at, answer):
+    head = MomentHead(3, 7)
+    with torch.no_grad():  # the features are the logits
+        head.peak.weight[:], head.fc.weight[:] = torch.eye(7).split([1, 6])
+        head.peak.bias.fill_(-5), head.fc.bias.zero_()
+    logits = torch.zeros(1, 1, 7, 40, 1)
+    logits[0, 0, 0, peak_at], logits[0, 0, 1] = 8, 5
+    sample = ActionDataSample()
+    sample.marks = dict(anchor=40, slack=0, counted=np.ones(80), background=[0, 0, 1])
+    assert head.predict(logits, [sample])[0].pred_label.item() == answer
