@@ -75,6 +75,12 @@ def test_without_a_free_fall_only_the_turning_speed_is_given(gravity):
     assert jump.take_off is None and jump.measures["turning_speed"] == pytest.approx(4, rel=0.01)
 
 
+def test_a_wrist_that_is_lost_in_the_air_leaves_the_measures():
+    motion = leap()
+    motion.keypoints[140:160, motion.joint_names.index("left_wrist")] = np.nan
+    assert measure(motion).measures == pytest.approx(measure(leap()).measures, abs=0.002)
+
+
 def test_a_flight_that_is_lost_or_cut_off_is_not_measured():
     lost = leap()
     lost.keypoints[145:160] = np.nan

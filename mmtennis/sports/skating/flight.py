@@ -33,6 +33,16 @@ GRAVITY = (7.8, 11.8)
 """Metres per second squared: a fifth either way, where the unit is known."""
 
 
+def _centre_of_mass(windows: Windows) -> np.ndarray:
+    """Its level (N, W). Limbs that are lost near a jump, as in a blur, are left out throughout."""
+    levels = np.stack([windows.middle(part)[..., 1] for part in MASSES])
+    near = np.abs(windows.times) <= APEX_REACH + LONGEST_RISE
+    is_trunk = np.isin(list(MASSES), ("shoulder", "hip"))[:, None, None]
+    counts = is_trunk | ~np.isnan(levels[..., near]).any(2, keepdims=True)
+    masses = np.array(list(MASSES.values()))[:, None, None] * counts
+    return (np.where(counts, levels, 0) * masses).sum(0) / masses.sum(0)
+
+
 class Flights:
     """The flights near ``peaks``. Each attribute is shaped (N,), with NaN where it is unknown.
 
@@ -45,7 +55,7 @@ class Flights:
     def __init__(self, motion: Motion, peaks: np.ndarray) -> None:
         self.windows = windows = Windows(motion, peaks, REACH, REACH)
         seconds = SMOOTHING[motion.dims]
-        level = np.sum([share * windows.middle(part)[..., 1] for part, share in MASSES.items()], 0)
+        level = _centre_of_mass(windows)
         self.level, rise = windows.smooth(level, seconds), windows.rate_of(level, seconds)
         apex = windows.time_of_top(self.level, -APEX_REACH, APEX_REACH)
         first = windows.time_of_top(rise, apex - LONGEST_RISE, apex)

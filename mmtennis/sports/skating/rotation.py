@@ -98,5 +98,5 @@ ROTATION = Rule(
     reach=LONGEST_HALF,
     possible=possible,
     # Models learn from doubles and triples, and doubt a single. In 3D, ``possible`` backs them up.
-    likely={3: 0.1},
+    likely={3: 0.1, 2: 0.35},
 )
