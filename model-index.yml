@@ -159,3 +159,67 @@ Models:
     Weights: 65724c74702ed2f1a148cc94a460a002049c2518b8f6b8591672437da95c600e
     README: ed3c1fb34f14f95e67b9af2f92f876703f9697b5985d683c1559068814ff3ff1
     Graph: 345a5c0ff90ca4a6628ac623d8a87020608e2b4831d8d8500ea5b44cc73285c8
+- Name: skating
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 175791
+    Input: any number of frames of 14 joints in 3D
+    Labels:
+    - axel
+    - flip
+    - loop
+    - lutz
+    - salchow
+    - toe_loop
+    - no_jump
+    Training Data: FS-Jump3D, by Tanaka, Suzuki and Fujii (MMSports 2024), CC BY-NC-SA 4.0. UTD-MHAD,
+      by Chen, Jafari and Kehtarnavaz (ICIP 2015), which states no licence.
+    Licence: 'CC BY-NC-SA 4.0, following FS-Jump3D: **non-commercial** use only'
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: fs_jump3d
+    Protocol: fs_jump3d, cross-validated in 4 splits
+    Metrics:
+      Top 1 Accuracy per stroke: 97.9
+      Top 1 Accuracy per recording: 97.9
+  Config: zoo/skating/config.py
+  Weights: zoo/skating/weights.safetensors
+  README: zoo/skating/README.md
+  Graph: zoo/skating/graph.onnx
+  SHA256:
+    Config: 6cdf20963d52da3dc521bdf5c04f5a7de28e823163b4e59d0393d4e1b286a901
+    Weights: 5052c28bc01d891527d992bedb6b2a26a736d422623b4002e60c1eb30ec62c14
+    README: 9671f72dd29be4c5f339b984b79d5d78aefece5ce7a82e39341297a791e0c0c8
+    Graph: 32e4bde73c89066ba6f4e18731bdb62c078567179807eef489f8fd722004d66c
+- Name: skating_2d
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 175791
+    Input: any number of frames of 14 joints in 2D
+    Labels:
+    - axel
+    - flip
+    - loop
+    - lutz
+    - salchow
+    - toe_loop
+    - no_jump
+    Training Data: FS-Jump3D, by Tanaka, Suzuki and Fujii (MMSports 2024), CC BY-NC-SA 4.0. UTD-MHAD,
+      by Chen, Jafari and Kehtarnavaz (ICIP 2015), which states no licence.
+    Licence: 'CC BY-NC-SA 4.0, following FS-Jump3D: **non-commercial** use only'
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: fs_jump3d
+    Protocol: fs_jump3d, cross-validated in 4 splits
+    Metrics:
+      Top 1 Accuracy per stroke: 100.0
+      Top 1 Accuracy per recording: 100.0
+  Config: zoo/skating_2d/config.py
+  Weights: zoo/skating_2d/weights.safetensors
+  README: zoo/skating_2d/README.md
+  Graph: zoo/skating_2d/graph.onnx
+  SHA256:
+    Config: b16f2f0a87d65d2ab1b8908fe5b255b2844681723b909027edbbf214de55d7d9
+    Weights: 07fd4568290962bcd18c5e85d4060f69d6b7e851a6ab7945a11b60c9205643ad
+    README: ee09184db204f91e735f02d028a4aab2ff4401386fe3dff969aea99b523d5e49
+    Graph: 88be3f7b1174658cc72446feafe374f9e2066acb3fc8a251edec3649ebbd36bd

@@ -17,13 +17,15 @@ from mmtennis.zoo.index import entries, find
 from mmtennis.zoo.info import ModelInfo
 
 SHIPPED = entries()
-HELD_OUT = [name for name in SHIPPED if not name.startswith("tennis")]
+HELD_OUT = [
+    n for n, entry in SHIPPED.items() if "held-out" in entry.record["Results"][0]["Protocol"]
+]
 
 
 def test_the_shipped_zoo_is_whole_small_and_in_the_docs():
     assert {"tennis", "tennis_2d", "ffgcan_tennis_mocap", "ffgcan_thetis"} < SHIPPED.keys()
     files = [entry.file(key) for entry in SHIPPED.values() for key in entry.record["SHA256"]]
-    assert sum(file.stat().st_size for file in files) <= 20e6
+    assert sum(file.stat().st_size for file in files) <= 35e6
     table = zoo_table(entry.record for entry in SHIPPED.values())
     assert table in (ROOT / "docs/model-zoo.md").read_text() and cli("zoo", "list") == table
 
