@@ -5,8 +5,8 @@ Models:
 - Name: tennis
   In Collection: mmtennis
   Metadata:
-    Parameters: 315420
-    Input: 16 frames of 15 joints in 3D
+    Parameters: 296081
+    Input: any number of frames of 14 joints in 3D
     Labels:
     - forehand
     - backhand
@@ -14,27 +14,76 @@ Models:
     - backhand_volley
     - serve
     - smash
+    - backhand/slice
     - no_stroke
     Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
       Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0. THETIS, by Gourgari et al. (CVPR Workshops
       2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition, which state no licence.
-    Licence: CC BY-SA 3.0, following Tennis-MoCap. The THETIS joint files state none
+      UTD-MHAD, by Chen, Jafari and Kehtarnavaz (ICIP 2015), which states no licence. Court clips labelled
+      by the author of github.com/Nelijahk/3DCNN-Tennis-Action-Recognition (doi 10.1155/mse/1483523),
+      which are web footage and state no licence. Pickleball rallies marked by the authors of github.com/Blaker-Space/Tennis-Model,
+      which state no licence. MoveNet keypoints labelled by the author of github.com/antoinekeller/tennis_shot_recognition,
+      which state no licence. Penn Action, by Zhang, Zhu and Derpanis (ICCV 2013), which states no licence.
+    Licence: CC BY-SA 3.0, following Tennis-MoCap. Several sources above state no licence, so check that
+      your use is allowed
   Results:
   - Task: Skeleton-based Action Recognition
-    Dataset: tennis_mocap + thetis
-    Protocol: tennis_mocap + thetis, cross-validated in 4 splits
+    Dataset: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad
+    Protocol: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad, cross-validated
+      in 5 splits
     Metrics:
-      Top 1 Accuracy per stroke: 85.2
-      Top 1 Accuracy per recording: 87.6
+      Top 1 Accuracy per stroke: 86.0
+      Top 1 Accuracy per recording: 87.9
   Config: zoo/tennis/config.py
   Weights: zoo/tennis/weights.safetensors
   README: zoo/tennis/README.md
   Graph: zoo/tennis/graph.onnx
   SHA256:
-    Config: e2b506fdcd3e8ba832c875e7392d24c1fa28ecb19900c87371a148a71671086f
-    Weights: 124b055d791cfdb3b40520857052ad2a4369b6cbda3bd057fb7789e0d17b7ef1
-    README: 5d2b36a843601640f2c344ad58fb1f6e22e6204ace48509264959a0f72f5ade9
-    Graph: 6e6c59c6daf69c96ed602e4813f9c5987b53f28c183b892a6e5f97604db95b88
+    Config: 211b840d6176697eeca2806d4611530fc9f024fd901a7c25369f78512fcd3f5a
+    Weights: 53ab2916bd97eddd9997d5ccd362e24f22cada200fbf9414cc51de568a1d37ba
+    README: 5c2d36e973444c5d4e0a2c93879839020a2275b8f6e92b55c9a8cb136cede4d0
+    Graph: 1f81d629cb18b8221a36a81c87843c08d3d1036ad47a68339d2d00a17583836a
+- Name: tennis_2d
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 296081
+    Input: any number of frames of 14 joints in 2D
+    Labels:
+    - forehand
+    - backhand
+    - forehand_volley
+    - backhand_volley
+    - serve
+    - smash
+    - backhand/slice
+    - no_stroke
+    Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
+      Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0. THETIS, by Gourgari et al. (CVPR Workshops
+      2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition, which state no licence.
+      UTD-MHAD, by Chen, Jafari and Kehtarnavaz (ICIP 2015), which states no licence. Court clips labelled
+      by the author of github.com/Nelijahk/3DCNN-Tennis-Action-Recognition (doi 10.1155/mse/1483523),
+      which are web footage and state no licence. Pickleball rallies marked by the authors of github.com/Blaker-Space/Tennis-Model,
+      which state no licence. MoveNet keypoints labelled by the author of github.com/antoinekeller/tennis_shot_recognition,
+      which state no licence. Penn Action, by Zhang, Zhu and Derpanis (ICCV 2013), which states no licence.
+    Licence: CC BY-SA 3.0, following Tennis-MoCap. Several sources above state no licence, so check that
+      your use is allowed
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad
+    Protocol: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad, cross-validated
+      in 5 splits
+    Metrics:
+      Top 1 Accuracy per stroke: 83.6
+      Top 1 Accuracy per recording: 88.6
+  Config: zoo/tennis_2d/config.py
+  Weights: zoo/tennis_2d/weights.safetensors
+  README: zoo/tennis_2d/README.md
+  Graph: zoo/tennis_2d/graph.onnx
+  SHA256:
+    Config: 208c64833e80afb3b7d80d7986e3731a8638abb7696d38feea39f14f194988de
+    Weights: c4bf5ae584e179a93f0379b73e4f9cf4662e11474304ba1519cfdcc062864840
+    README: 419fa535b2ee24164b1bb5a4b1207b2f333f5f70e36ff4b0b2ce73602ed2e48c
+    Graph: 1b41b8b249497a6810b8777c48bcce8167adba0e499bca508b2ef6c5d4ab06bf
 - Name: ffgcan_tennis_mocap
   In Collection: mmtennis
   Metadata:
@@ -89,39 +138,6 @@ Models:
     Config: 28b50ab7d6acd995c5e70ce208c006baf2d91527e76f662e53d536cb1ab210f9
     Weights: b2790b4cf34b44cec9ec81d2b381568156647f43e956c5bfd8f6aa180765ead1
     README: 3484a80e03aa3cae50e62dbb4910a0fbf85000192402c6f2a37926513c5da7da
-- Name: tennis_2d
-  In Collection: mmtennis
-  Metadata:
-    Parameters: 302609
-    Input: 16 frames of 14 joints in 2D
-    Labels:
-    - forehand
-    - backhand
-    - forehand_volley
-    - backhand_volley
-    - serve
-    - smash
-    - no_stroke
-    Training Data: Tennis-MoCap, by Pulgarin-Giraldo, Alvarez-Meza, Melo-Betancourt, Ramos-Bermudez and
-      Castellanos-Dominguez (LNCS 10125, 2017), CC BY-SA 3.0. THETIS, by Gourgari et al. (CVPR Workshops
-      2013), as the joint files of github.com/WanneWisse/Tennis-Action-Recognition, which state no licence.
-    Licence: CC BY-SA 3.0, following Tennis-MoCap. The THETIS joint files state none
-  Results:
-  - Task: Skeleton-based Action Recognition
-    Dataset: tennis_mocap + thetis
-    Protocol: tennis_mocap + thetis, cross-validated in 2 splits
-    Metrics:
-      Top 1 Accuracy per stroke: 63.6
-      Top 1 Accuracy per recording: 61.6
-  Config: zoo/tennis_2d/config.py
-  Weights: zoo/tennis_2d/weights.safetensors
-  README: zoo/tennis_2d/README.md
-  Graph: zoo/tennis_2d/graph.onnx
-  SHA256:
-    Config: 3a83eb4e51f84e2e0124130b3dabd9b42b55e64e22ba88ddc12c654ff0ff816b
-    Weights: a1d046d42ace7dc2ab5a851102c371a8dee294b34c85b7ec9fe79008ad28189d
-    README: e3e33ae4b8fd994958a21f3f7af04eb0cce2e81fe62bb2ff23567ec0eb6e6837
-    Graph: 611ea6ce57a7e2ebaddfe4501c1db704da595585c73feae9830c9d2fff603b29
 - Name: stgcn_s_tetam_thetis12
   In Collection: mmtennis
   Metadata:

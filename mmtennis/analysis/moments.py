@@ -24,8 +24,6 @@ SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5
 """Seconds: of a recording that can hold a slowed event, and on either side of such an event."""
 STILL_SLOW = 1.5
 """Beside an event that is plainly slowed, the rule's limit for slow motion is this much higher."""
-PLAIN_SLOWED = 0.4
-"""The probability that one class needs in a slowed event. A slow gesture resembles several."""
 CUT_OFF = 0.3
 """Seconds. A peak nearer to the recording's end may not have happened, and counts only alone."""
 DOUBT = 0.02
@@ -101,6 +99,7 @@ class Moments:
             found = self._events_among([self.likeliest], LIKELY_ALONE)
         if whole and len(self.curve) >= SHORTEST_SLOWED * RATE:
             found = self._with_slowed(found)
+        found = list(filter(self._is_plain, found))
         self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}
         self.peaks = np.array(list(self.found), float)
         if self.rule.possible and found:
@@ -108,6 +107,10 @@ class Moments:
 
     def _events_among(self, peaks: list[Peak], least: float) -> list[Peak]:
         return [p for p in peaks if p.likelihood >= least and p.joint[:, self.is_event].sum() > 0.5]
+
+    def _is_plain(self, peak: Peak) -> bool:
+        is_clear = peak.likelihood >= CLEAR and not peak.slowed
+        return is_clear or peak.joint.sum(0).max() >= self.rule.plain
 
     def _with_slowed(self, found: list[Peak]) -> list[Peak]:
         """Where a stretch is slow, an event of the sped-up take replaces those around it."""
@@ -125,7 +128,9 @@ class Moments:
             return found
         slow = [peak for peak, speed in speeds.items() if speed < STILL_SLOW * limit]
         others = [p for p in found if all(abs(p.frame - s.frame) > reach for s in slow)]
-        return others + [peak for peak in slow if peak.joint.sum(0).max() >= PLAIN_SLOWED]
+        if 2 * len(slow) < len(others):  # a few soft events among quick ones
+            return found
+        return others + slow
 
     def repeats(self) -> list[Peak]:
         """The events of a recording that is said to hold some, or else its likeliest moment."""

@@ -11,6 +11,7 @@ from mmtennis.analysis.moments import Moments
 from mmtennis.analysis.replay import make_replay
 from mmtennis.analysis.results import Explanation
 from mmtennis.analysis.subject import Subject
+from mmtennis.motion.clips import mirror
 from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
 
@@ -44,9 +45,7 @@ def _importance(model: Predictor, clip: np.ndarray, label: int) -> np.ndarray:
         odds = _log_odds(model, clips, label, anchor)
         drops.append(odds[-1] - odds[:-1])
     importance = np.array(drops)
-    importance[:, model.clip.layout.root] = (
-        0  # it is always the origin, and lost only with the body
-    )
+    importance[:, model.clip.layout.root] = 0  # the origin, which is lost only with the body
     return importance
 
 
@@ -59,7 +58,8 @@ def explain_by_hiding(
         moments = Moments(subject, whole=False)
         found = moments.repeats()
         anchors = np.array([peak.frame for peak in found], float)
-        scores = moments.name(found, SideTally(side))[0] @ model.class_labels
+        classes, side = moments.name(found, SideTally(side))
+        scores = classes @ model.class_labels
         if at is not None:
             near = np.abs(anchors - at * RATE) <= moments.spacing * RATE / 2
             anchors = anchors[near] if near.any() else np.array([at * RATE])
@@ -69,12 +69,14 @@ def explain_by_hiding(
         scores, _ = model.predict(model.clip.cut(take, anchors, False))
     target = int(scores.mean(0).argmax()) if label is None else model.labels.index(label)
     best = int(scores[:, target].argmax())
-    clip = model.clip.cut(take, anchors[[best]], False)[0]
+    mirrored = side is not None and side != subject.sport.sides[0]
+    clips = model.clip.cut(take, anchors[[best]], False)
+    clip = mirror(clips, model.clip.layout, np.array([mirrored]))[0]
     importance = _importance(model, clip, target)
     return Explanation(
         model.labels[target],
         dict(zip(model.labels, scores[best].tolist(), strict=True)),
-        make_replay(model.clip, take, anchors[best], importance, mirrored=False),
+        make_replay(model.clip, take, anchors[best], importance, mirrored=mirrored),
         topology={},
         frame_weights={},
     )

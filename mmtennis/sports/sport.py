@@ -38,6 +38,8 @@ class Rule:
     """For each peak of a learned finder, whether the sport allows an event there at all."""
     slow_below: float = 0.0
     """The height of the curve under which a stretch may be slow motion."""
+    plain: float = 0.0
+    """The probability that one class needs at a weak or slowed peak. A gesture resembles many."""
     likely: Mapping[int, float] = field(default_factory=dict, hash=False)
     """By dimensions, the probability of a learned peak that makes an event, if not the usual."""
 

@@ -10,6 +10,7 @@ from mmtennis.analysis import moments
 from mmtennis.analysis.finder import SideTally
 from mmtennis.analysis.subject import Subject
 from mmtennis.datasets import PennActionDataset, UTDMHADDataset
+from mmtennis.motion.filters import interpolate
 from mmtennis.motion.retarget import retarget
 from mmtennis.runtime import predictor
 from mmtennis.simulation import simulate_rally
@@ -72,6 +73,12 @@ def test_slow_motion_gives_its_strokes_and_no_speed(model, take, slowed):
             stroke.empty["wrist_speed"] == "slowed" and stroke.start < stroke.contact < stroke.end
         )
     assert "slow_motion" not in model.analyze(take).inferred
+
+
+def test_one_soft_stroke_among_quick_ones_is_no_slow_motion(model, take):
+    soft = interpolate(take.keypoints, np.arange(1200, 1440, 1 / 5))
+    analysis = model.analyze(replace(take, keypoints=np.concatenate([take.keypoints[:1200], soft])))
+    assert len(analysis.strokes) >= 5 and "slow_motion" not in analysis.inferred
 
 
 def test_a_childs_build_and_pace_change_no_stroke(model, take):

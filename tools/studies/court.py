@@ -180,11 +180,12 @@ TESTS: dict[int, list[Callable[[Model], Iterator[Row]]]] = {
 }
 
 
-def _cells(rows: list[Row]) -> list[Any]:
+def _cell(rows: list[Row]) -> str:
     if not (rows := [row for row in rows if row[3]]):
-        return ["", ""]
+        return ""
     _, players, above, below = (np.array(column) for column in zip(*rows, strict=True))
-    return [float(above.sum() / below.sum()), span(interval(above, players, below))]
+    spread = f" ({span(interval(above, players, below))})" * (len(set(players)) > 1)
+    return f"{100 * above.sum() / below.sum():.1f}{spread}"
 
 
 def main(folders: dict[int, Path], chosen: list[str]) -> None:
@@ -194,8 +195,8 @@ def main(folders: dict[int, Path], chosen: list[str]) -> None:
             for fold, model in enumerate(folds := models(folders[dims])):
                 for row in test(model):
                     found[row[0]][fold == len(folds) - 1].append(row)
-    lines = [[name, *_cells(tuned), *_cells(aside)] for name, (tuned, aside) in found.items()]
-    print(table(["Test (%)", "Four folds", "95% interval", "Set aside", "95% interval"], lines))
+    lines = [[name, *map(_cell, (a + b, a, b))] for name, (a, b) in found.items()]
+    print(table(["Test (%)", "All five folds", "The four for tuning", "Set aside"], lines))
 
 
 if __name__ == "__main__":

@@ -1,58 +1,45 @@
 _dataset = dict(
-    clip=dict(frames=16, layout='body15'),
+    clip=dict(follow=True, layout='body14', window=(
+        1.6,
+        1.07,
+    )),
     split=dict(seed=0, test=0.15, val=0.15))
-auto_scale_lr = dict(base_batch_size=32, enable=False)
+auto_scale_lr = dict(base_batch_size=64, enable=False)
 custom_imports = dict(imports=[
     'mmtennis.plugin',
 ])
 default_hooks = dict(
-    checkpoint=dict(interval=5, select=None, type='BestCheckpointHook'),
+    checkpoint=dict(interval=4, select=None, type='BestCheckpointHook'),
     data_guard=dict(type='DataGuardHook'),
     epoch_seed=dict(type='EpochSeedHook'),
-    logger=dict(ignore_last=False, interval=50, type='LoggerHook'),
+    logger=dict(ignore_last=False, interval=200, type='LoggerHook'),
     results=dict(type='ResultsHook'),
     sync_buffers=dict(type='SyncBuffersHook'),
+    visualization=dict(type='ClipPictureHook'),
     weights_guard=dict(type='WeightsGuardHook'))
 default_scope = 'mmaction'
 env_cfg = dict(dist_cfg=dict(backend='nccl'))
 model = dict(
     backbone=dict(
-        acam=dict(normalise=True, type='ACAM'),
-        acam_per_head=False,
-        channels=(
-            32,
-            64,
-            96,
-        ),
-        embed_pose=True,
-        graph_cfg=dict(layout='body15', mode='spatial'),
-        gsa=dict(type='GSA'),
-        num_frames=16,
-        strides=(
-            2,
-            2,
-            1,
-        ),
-        tcn=dict(type='MultiScaleTCN'),
-        type='FFGCAN'),
+        channels=128, graph_cfg=dict(layout='body14'), type='MomentTCN'),
     cls_head=dict(
-        dropout=0.2,
-        in_channels=96,
-        label_smooth_eps=0.1,
-        num_classes=7,
-        topk=1,
-        type='GCNHead'),
+        in_channels=128,
+        label_smooth_eps=0.05,
+        num_classes=8,
+        type='MomentHead'),
     type='SkeletonRecognizer')
 optim_wrapper = dict(
-    optimizer=dict(fused=True, lr=0.003, type='AdamW', weight_decay=0.05))
+    optimizer=dict(lr=0.004, type='MuonAdamW', weight_decay=0.1))
 param_scheduler = [
     dict(
-        convert_to_iter_based=True, end=2, start_factor=0.05, type='LinearLR'),
-    dict(begin=2, convert_to_iter_based=True, type='CosineAnnealingLR'),
+        convert_to_iter_based=True, end=1, start_factor=0.04, type='LinearLR'),
+    dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
+runner_type = 'SkeletonRunner'
+temperature = 0.9749
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
-    batch_size=16,
+    batch_size=64,
     dataset=dict(
         classes=[
             'forehand',
@@ -61,16 +48,32 @@ test_dataloader = dict(
             'backhand_volley',
             'serve',
             'smash',
+            'backhand/slice',
             'no_stroke',
         ],
-        clip=dict(frames=16, layout='body15'),
+        clip=dict(follow=True, layout='body14', window=(
+            1.6,
+            1.07,
+        )),
         datasets=[
             dict(type='TennisMoCapDataset'),
             dict(type='THETISDataset'),
+            dict(type='UTDMHADDataset'),
+            dict(type='CourtClipsDataset'),
+            dict(lifted=True, type='CourtClipsDataset'),
+            dict(type='PickleballDataset'),
+            dict(type='MoveNetDataset'),
+            dict(type='PennActionDataset'),
         ],
-        repeats=[
+        shares=[
+            33,
+            35,
+            10,
+            4,
+            6,
+            4,
             2,
-            1,
+            6,
         ],
         split=dict(seed=0, test=0.15, val=0.15),
         subset='test',
@@ -78,9 +81,12 @@ test_dataloader = dict(
         type='PooledDataset'),
     sampler=dict(shuffle=False, type='DefaultSampler'))
 test_evaluator = dict(per_class=True, type='StrokeMetric')
-train_cfg = dict(max_epochs=20, type='EpochBasedTrainLoop', val_interval=5)
+test_pipeline = [
+    dict(type='PackRecording'),
+]
+train_cfg = dict(max_epochs=16, type='EpochBasedTrainLoop', val_interval=8)
 train_dataloader = dict(
-    batch_size=32,
+    batch_size=64,
     dataset=dict(
         classes=[
             'forehand',
@@ -89,28 +95,48 @@ train_dataloader = dict(
             'backhand_volley',
             'serve',
             'smash',
+            'backhand/slice',
             'no_stroke',
         ],
-        clip=dict(frames=16, layout='body15'),
+        clip=dict(follow=True, layout='body14', window=(
+            1.6,
+            1.07,
+        )),
         datasets=[
             dict(type='TennisMoCapDataset'),
             dict(type='THETISDataset'),
+            dict(type='UTDMHADDataset'),
+            dict(type='CourtClipsDataset'),
+            dict(lifted=True, type='CourtClipsDataset'),
+            dict(type='PickleballDataset'),
+            dict(type='MoveNetDataset'),
+            dict(type='PennActionDataset'),
         ],
+        moments=dict(slow_motion=0.05, splice=0.3),
         pipeline=[
-            dict(prob=0.2, type='RandomMirror'),
-            dict(tilt=10, turn=30, type='RandomPose'),
-            dict(type='RandomNoise'),
+            dict(type='RandomExtent'),
+            dict(type='RandomMirror'),
+            dict(type='RandomBuild'),
+            dict(type='RandomNonEvent'),
+            dict(filmed=0.1, type='RandomView'),
+            dict(type='RandomTracker'),
         ],
-        repeats=[
+        shares=[
+            33,
+            35,
+            10,
+            4,
+            6,
+            4,
             2,
-            1,
+            6,
         ],
-        shift=0.3,
-        speed=0.2,
+        shift=1.2,
+        speed=0.45,
         split=dict(seed=0, test=0.15, val=0.15),
         subset='all',
         type='PooledDataset'),
-    sampler=dict(shuffle=True, type='DefaultSampler'))
+    sampler=dict(epoch_size=12800, shuffle=True, type='MixtureSampler'))
 val_cfg = None
 val_dataloader = None
 val_evaluator = None

@@ -149,4 +149,5 @@ WRIST_SPEED = Rule(
     reach=SPACING + 3 * SMOOTHING,
     possible=is_on_foot,
     slow_below=SLOW_MOTION,
+    plain=0.4,
 )
