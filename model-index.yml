@@ -196,8 +196,8 @@ Models:
     Dataset: fs_jump3d
     Protocol: fs_jump3d, cross-validated in 4 splits
     Metrics:
-      Top 1 Accuracy per stroke: 97.9
-      Top 1 Accuracy per recording: 97.9
+      Top 1 Accuracy per stroke: 97.1
+      Top 1 Accuracy per recording: 97.1
   Config: zoo/skating/config.py
   Weights: zoo/skating/weights.safetensors
   README: zoo/skating/README.md
@@ -205,7 +205,7 @@ Models:
   SHA256:
     Config: 6cdf20963d52da3dc521bdf5c04f5a7de28e823163b4e59d0393d4e1b286a901
     Weights: 5052c28bc01d891527d992bedb6b2a26a736d422623b4002e60c1eb30ec62c14
-    README: 9671f72dd29be4c5f339b984b79d5d78aefece5ce7a82e39341297a791e0c0c8
+    README: 517ae820fc375e01691c685815eb3c5d3b4b4e780a5025d0af4e4efdf4f21139
     Graph: 32e4bde73c89066ba6f4e18731bdb62c078567179807eef489f8fd722004d66c
 - Name: skating_2d
   In Collection: mmtennis
@@ -228,8 +228,8 @@ Models:
     Dataset: fs_jump3d
     Protocol: fs_jump3d, cross-validated in 4 splits
     Metrics:
-      Top 1 Accuracy per stroke: 100.0
-      Top 1 Accuracy per recording: 100.0
+      Top 1 Accuracy per stroke: 99.2
+      Top 1 Accuracy per recording: 99.2
   Config: zoo/skating_2d/config.py
   Weights: zoo/skating_2d/weights.safetensors
   README: zoo/skating_2d/README.md
@@ -237,5 +237,5 @@ Models:
   SHA256:
     Config: b16f2f0a87d65d2ab1b8908fe5b255b2844681723b909027edbbf214de55d7d9
     Weights: 07fd4568290962bcd18c5e85d4060f69d6b7e851a6ab7945a11b60c9205643ad
-    README: ee09184db204f91e735f02d028a4aab2ff4401386fe3dff969aea99b523d5e49
+    README: d035e6c6a65246a091256c6649b9eff9adb4557b40caa7022cf1c2958c15e824
     Graph: 88be3f7b1174658cc72446feafe374f9e2066acb3fc8a251edec3649ebbd36bd
