@@ -64,7 +64,6 @@ class Subject:
             for side, joint in zip(self.sport.sides, self.sport.key_joints, strict=False)
             if joint in layout.joints
         }
-        self._is_whole = self.take.tracked.all() and all(s.all() for s in self._seen.values())
         self._all_seen = all(seen.all() for seen in (self.take.tracked, *self._seen.values()))
 
     def untracked(self, side: str | None, longer_than: float = SHORTEST_LOSS) -> np.ndarray:
@@ -77,8 +76,6 @@ class Subject:
     def shows(self, frames: np.ndarray, side: str | None, least: float = LEAST_SEEN) -> np.ndarray:
         """Whether an event that peaks at each of ``frames`` (N,) would have been tracked."""
         if self._all_seen:
-            return np.ones(len(frames), bool)
-        if self._is_whole:
             return np.ones(len(frames), bool)
         seen = np.min([_share_near(hand, frames) for hand in self._hands(side)], axis=0)
         lost_nearby = _share_near(self.untracked(side, LONGEST_BRIDGED_GAP), frames) > 0

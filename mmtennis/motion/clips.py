@@ -107,7 +107,7 @@ class ClipSpec:
     def channels(self, take: Take) -> np.ndarray:
         """What clips are cut from: the take's points, with the confidence if it is wanted."""
         if self.follow:
-            return moment_channels(take)
+            return moment_channels(take, self.layout)
         if not self.confidence:
             return take.points
         return np.concatenate([take.points, take.confidence[..., None]], axis=2)

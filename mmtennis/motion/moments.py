@@ -25,7 +25,7 @@ CLEAR = 0.75
 """The probability of a clear peak. Below it, the class scores are trusted in proportion."""
 
 
-def moment_channels(take: Take) -> np.ndarray:
+def moment_channels(take: Take, layout: Layout) -> np.ndarray:
     """The take in the shared form, shaped (T, V, 4)."""
     from scipy.ndimage import grey_closing  # slow to import, and readers do not need it
 
@@ -34,6 +34,9 @@ def moment_channels(take: Take) -> np.ndarray:
     if take.dims == 2:
         channels[..., 1] *= -1
     seen = (take.confidence > 0) & take.tracked[:, None]
+    # A frame without its root counts as empty, so the filled-in root and neck stand for the body.
+    for joint in {layout.joints[layout.root], "neck"}.intersection(layout.joints):
+        seen[:, layout.joints.index(joint)] = take.tracked
     channels[..., 3] = grey_closing(seen.view(np.uint8), (round(BRIDGED_GAP * RATE) + 1, 1))
     channels[take.cuts, :, 3] = 0  # what follows a cut is another movement
     return channels

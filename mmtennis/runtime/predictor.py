@@ -91,7 +91,7 @@ class Predictor:
 
         They are the mean for the take and its mirror image, so either side gets the same answer.
         """
-        channels = moment_channels(take)
+        channels = moment_channels(take, self.clip.layout)
         padded = np.concatenate([channels, channels[-1:][: len(channels) % STEP]])
         parts = []
         for start in progress(range(0, len(padded), CHUNK), "Finding events", at_least=10):

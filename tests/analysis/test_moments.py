@@ -81,6 +81,16 @@ def test_one_soft_stroke_among_quick_ones_is_no_slow_motion(model, take):
     assert len(analysis.strokes) >= 5 and "slow_motion" not in analysis.inferred
 
 
+@pytest.mark.parametrize("joint", ["torso", "left_hip", "neck"])
+def test_a_trunk_joint_that_is_lost_in_each_swing_costs_no_stroke(model, take, joint):
+    points = take.keypoints.copy()
+    for time in FOREHANDS:
+        points[round(100 * time) - 25 :][:50, take.joint_names.index(joint)] = np.nan
+    assert peaks(model.analyze(replace(take, keypoints=points))) == pytest.approx(
+        FOREHANDS, abs=0.1
+    )
+
+
 def test_a_childs_build_and_pace_change_no_stroke(model, take):
     points = take.keypoints.copy()
     for child, parent in LAYOUTS["body15"].bones:  # a child's legs are short for its trunk

@@ -107,7 +107,7 @@ def test_a_flat_figure_has_its_real_shape_and_empty_measures_a_reason(show, page
     np.testing.assert_allclose(drawn / np.hypot(*drawn), real / np.hypot(*real), atol=0.03)
     assert page.locator("#figure .floor").count() == 1 and page.locator("#figure .arm").count() == 2
     page.select_option("#column", label="Wrist speed")
-    assert "has no depth" in page.inner_text("#column-note")
+    assert "does not measure depth" in page.inner_text("#column-note")
 
 
 def test_players_and_untracked_time(show, page_of, rally):

@@ -76,8 +76,13 @@ def test_an_export_carries_all_that_load_model_needs(tmp_path):
     assert exported.classify(MOTION).scores == pytest.approx(
         shipped.classify(MOTION).scores, abs=1e-5
     )
+    assert exported.explain(MOTION).label == shipped.explain(MOTION).label
+
+
+def test_an_export_of_a_window_model_cannot_explain(tmp_path):
+    cli("export", "stgcn_s_tetam_thetis12", cwd=tmp_path)
     with pytest.raises(InputError, match="needs the checkpoint"):
-        exported.explain(MOTION)
+        load_model(tmp_path / "stgcn_s_tetam_thetis12.onnx").explain(MOTION)
 
 
 class Recurrent(torch.nn.Module):

@@ -43,13 +43,11 @@ def test_each_card_reproduces_with_named_players(real, name, tmp_path):
         assert scores == pytest.approx(list(result["Metrics"].values()), abs=0.051)
 
 
-def test_a_model_trained_on_everyone_is_not_scored_on_them(real, tmp_path):
-    options = [f"dataset.root={real('tennis_mocap')}", "model.cls_head.num_classes=7"]
-    options += ["dataset.classes=" + ",".join(load_model().labels)]
+def test_a_model_is_not_scored_on_those_whom_it_saw(real, tmp_path):
+    name = "ffgcan_tennis_mocap"
+    options = [f"dataset.root={real('tennis_mocap')}", "test_dataloader.dataset.subset=all"]
     with pytest.raises(InputError, match="mmtennis crossval"):
-        runner(
-            tmp_path, *options, config="ffgcan_s_tennis_mocap", load_from="mmtennis://tennis"
-        ).test()
+        runner(tmp_path, *options, config=name, load_from=f"mmtennis://{name}").test()
 
 
 def test_init_cfg_takes_a_zoo_name():
@@ -64,7 +62,7 @@ def test_init_cfg_takes_a_zoo_name():
 
 def test_download_gives_files_that_load_and_overwrites_nothing(tmp_path):
     cli("zoo", "download", "tennis", "--dest", tmp_path)
-    assert Config.fromfile(tmp_path / "tennis.py").model.backbone.type == "FFGCAN"
+    assert Config.fromfile(tmp_path / "tennis.py").model.backbone.type == "MomentTCN"
     assert load_model(tmp_path / "tennis.safetensors", backend="torch").info == load_model().info
     (tmp_path / "tennis.py").write_text("# mine")
     with pytest.raises(InputError, match="other content"):
