@@ -12,6 +12,7 @@ from mmtennis.analysis.replay import make_replay
 from mmtennis.analysis.results import Explanation
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion.clips import mirror
+from mmtennis.motion.moments import core_joints
 from mmtennis.motion.take import RATE
 from mmtennis.runtime.predictor import Predictor
 
@@ -45,7 +46,7 @@ def _importance(model: Predictor, clip: np.ndarray, label: int) -> np.ndarray:
         odds = _log_odds(model, clips, label, anchor)
         drops.append(odds[-1] - odds[:-1])
     importance = np.array(drops)
-    importance[:, model.clip.layout.root] = 0  # the origin, which is lost only with the body
+    importance[:, core_joints(model.clip.layout)] = 0
     return importance
 
 

@@ -25,6 +25,11 @@ CLEAR = 0.75
 """The probability of a clear peak. Below it, the class scores are trusted in proportion."""
 
 
+def core_joints(layout: Layout) -> list[int]:
+    """The root and the neck. A model takes a frame without them for one without a body."""
+    return [n for n, name in enumerate(layout.joints) if n == layout.root or name == "neck"]
+
+
 def moment_channels(take: Take, layout: Layout) -> np.ndarray:
     """The take in the shared form, shaped (T, V, 4)."""
     from scipy.ndimage import grey_closing  # slow to import, and readers do not need it
@@ -34,9 +39,7 @@ def moment_channels(take: Take, layout: Layout) -> np.ndarray:
     if take.dims == 2:
         channels[..., 1] *= -1
     seen = (take.confidence > 0) & take.tracked[:, None]
-    # A frame without its root counts as empty, so the filled-in root and neck stand for the body.
-    for joint in {layout.joints[layout.root], "neck"}.intersection(layout.joints):
-        seen[:, layout.joints.index(joint)] = take.tracked
+    seen[:, core_joints(layout)] = take.tracked[:, None]
     channels[..., 3] = grey_closing(seen.view(np.uint8), (round(BRIDGED_GAP * RATE) + 1, 1))
     channels[take.cuts, :, 3] = 0  # what follows a cut is another movement
     return channels
