@@ -8,7 +8,7 @@ _dataset = dict(
 )
 train_dataloader = dict(
     batch_size=16,
-    sampler=dict(type="MixtureSampler", epoch_size=960),
+    sampler=dict(type="MixtureSampler", epoch_size=1920),
     dataset=dict(
         **_dataset,
         shift=0.1,
