@@ -239,3 +239,33 @@ Models:
     Weights: 07fd4568290962bcd18c5e85d4060f69d6b7e851a6ab7945a11b60c9205643ad
     README: d035e6c6a65246a091256c6649b9eff9adb4557b40caa7022cf1c2958c15e824
     Graph: 88be3f7b1174658cc72446feafe374f9e2066acb3fc8a251edec3649ebbd36bd
+- Name: skating_tetam
+  In Collection: mmtennis
+  Metadata:
+    Parameters: 36451
+    Input: 24 frames of 14 joints in 3D
+    Labels:
+    - axel
+    - flip
+    - loop
+    - lutz
+    - salchow
+    - toe_loop
+    Training Data: FS-Jump3D, by Tanaka, Suzuki and Fujii (MMSports 2024), CC BY-NC-SA 4.0.
+    Licence: 'CC BY-NC-SA 4.0, following FS-Jump3D: **non-commercial** use only'
+  Results:
+  - Task: Skeleton-based Action Recognition
+    Dataset: fs_jump3d
+    Protocol: fs_jump3d, cross-validated in 4 splits with 3 seeds
+    Metrics:
+      Top 1 Accuracy per stroke: 98.5
+      Top 1 Accuracy per recording: 98.5
+  Config: zoo/skating_tetam/config.py
+  Weights: zoo/skating_tetam/weights.safetensors
+  README: zoo/skating_tetam/README.md
+  Graph: zoo/skating_tetam/graph.onnx
+  SHA256:
+    Config: 033667faae42ab18ba5897cbdbaeb8e1423f3a3baa277284d33b244cc2c9d443
+    Weights: fea34d9810fbce419b551ae1251126bcff4387229cf222c67e68be8ab0ae765c
+    README: 18941b534c322075de0b5f1f38d9abef3b72d13acba11d6810f8ddf60baffae1
+    Graph: 604952681782953235075a2086b2bec32c56d597cab5eb3249ff6252e889d499

@@ -84,3 +84,8 @@ def test_the_command_writes_jumps_in_the_sports_own_words(real, tmp_path):
     (row,) = csv.DictReader(line for line in lines if not line.startswith("# "))
     assert float(row["take_off"]) == jump["take_off"] and "contact" not in row
     assert float(row["height"]) == jump["measures"]["height"]
+
+
+def test_the_tetam_model_names_a_jump_by_the_rule(read):
+    (jump,) = load_model("skating_tetam").analyze(read("Skater_C/Loop/Loop_2")).events
+    assert jump.label == "loop" and jump.take_off < jump.peak < jump.landing
