@@ -42,6 +42,7 @@ def test_a_left_hander_gets_the_same_answers_on_the_other_side(model):
         assert left.hand == "left" and left.wrist_speed == pytest.approx(right.wrist_speed)
         assert left.scores == pytest.approx(right.scores, abs=1e-4)
     right, left = (model.explain(motion, at=PEAKS[1]) for motion in (RALLY, LEFT_HANDED))
+    assert model.clip.layout.joints[right.importance.sum(0).argmax()] == "right_wrist"
     np.testing.assert_allclose(
         left.importance[:, model.clip.layout.mirror], right.importance, atol=1e-3
     )
