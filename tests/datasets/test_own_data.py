@@ -116,7 +116,7 @@ def test_a_new_layout_trains_and_classifies(tmp_path):
     runner(tmp_path, "train_cfg.max_epochs=6", config=config).train()
     loaded = load_model(tmp_path / "best.pth")
     assert [loaded.classify(rowing(label)).label for label in ("lift", "pull")] == ["lift", "pull"]
-    with pytest.raises(InputError, match="whole recordings"):
+    with pytest.raises(InputError, match="only names recordings"):
         loaded.analyze(rowing("lift"))
 
 
