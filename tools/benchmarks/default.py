@@ -1,5 +1,6 @@
 """The default model, as users call it, beside the stock ST-GCN."""
 
+from collections.abc import Callable
 from functools import partial
 
 from benchmarks.measure import Setup, seconds, versus
@@ -13,7 +14,7 @@ def default(setup: Setup) -> str:
     model, motion = load_model("tennis"), _stroke(SIZES[0])
     clip = model.clip.cut(*model.find_clips(motion, None))[:1]
     peer = build("ST-GCN", SIZES[0], setup)
-    calls = {
+    calls: dict[str, tuple[Callable[[], object], ...]] = {
         "All of it": (peer.whole, partial(model.classify, motion)),
         "The network alone": (partial(peer.forward, 1), partial(model.predict, clip)),
     }
