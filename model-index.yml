@@ -203,10 +203,10 @@ Models:
   README: zoo/skating/README.md
   Graph: zoo/skating/graph.onnx
   SHA256:
-    Config: 6cdf20963d52da3dc521bdf5c04f5a7de28e823163b4e59d0393d4e1b286a901
-    Weights: 5052c28bc01d891527d992bedb6b2a26a736d422623b4002e60c1eb30ec62c14
-    README: 517ae820fc375e01691c685815eb3c5d3b4b4e780a5025d0af4e4efdf4f21139
-    Graph: 32e4bde73c89066ba6f4e18731bdb62c078567179807eef489f8fd722004d66c
+    Config: 27696181426efee0e371df161b5de2d9a7b0600315336d23ebcbd559b16a1d2b
+    Weights: e8a17e8cd4b3900f123817395a6132e1a36d49065dc2b278093cad02c7288fef
+    README: 6089cd88f34c71cf51293548fb738d773dfd24f91a8c779625ea87a86103b717
+    Graph: ba112a3efed22c6faba5949d14a3f814b0db8fd8a28a8b5ddee81fdf376811a6
 - Name: skating_2d
   In Collection: mmtennis
   Metadata:
@@ -235,10 +235,10 @@ Models:
   README: zoo/skating_2d/README.md
   Graph: zoo/skating_2d/graph.onnx
   SHA256:
-    Config: b16f2f0a87d65d2ab1b8908fe5b255b2844681723b909027edbbf214de55d7d9
-    Weights: 07fd4568290962bcd18c5e85d4060f69d6b7e851a6ab7945a11b60c9205643ad
-    README: d035e6c6a65246a091256c6649b9eff9adb4557b40caa7022cf1c2958c15e824
-    Graph: 88be3f7b1174658cc72446feafe374f9e2066acb3fc8a251edec3649ebbd36bd
+    Config: bdf8c06b19595719b3ef5e7ece3a02064ee78c42684be47c0855eeb308d4b3b1
+    Weights: bb0b3f53fef6a1bb45f2e9533a796b135b31442d0e2f10be6b8230cbd08eb9af
+    README: bc87f0e792c4b58e6defbad6d51a453433d58f08f67ba03ff88950a99a689c11
+    Graph: c519bb01d03a7fd1acd00b63e5927835b6c8ac59b7f96424e049aceeef8e1062
 - Name: skating_tetam
   In Collection: mmtennis
   Metadata:

@@ -106,7 +106,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.2454
+temperature = 0.4494
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,

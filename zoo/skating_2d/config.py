@@ -107,7 +107,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.2
+temperature = 0.5386
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,
