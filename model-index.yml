@@ -110,7 +110,7 @@ Models:
   SHA256:
     Config: e3e6bb7f83cd56e5d895fc61850d0267876b07e2f979ee2b1392568934b42039
     Weights: ee5db7f1a95c15e502a3416809d0a70ec0067e3d8000a05631386b674cec18a7
-    README: 874ac6b457f1bc2a6bc1405a114340db22e580e041de74f38cb2d78a517229e9
+    README: da3035dce08550c8835f3bec70df1cbcd1102f39dd60bd276aa652330b2de2bb
 - Name: ffgcan_thetis
   In Collection: mmtennis
   Metadata:
@@ -137,7 +137,7 @@ Models:
   SHA256:
     Config: 28b50ab7d6acd995c5e70ce208c006baf2d91527e76f662e53d536cb1ab210f9
     Weights: b2790b4cf34b44cec9ec81d2b381568156647f43e956c5bfd8f6aa180765ead1
-    README: 3484a80e03aa3cae50e62dbb4910a0fbf85000192402c6f2a37926513c5da7da
+    README: dd9a79600e2e49a084eac788f854e200c77f9dd87200388ac51fb1664b6299c6
 - Name: stgcn_s_tetam_thetis12
   In Collection: mmtennis
   Metadata:

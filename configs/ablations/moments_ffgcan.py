@@ -1,6 +1,9 @@
 # The small FFGCAN with TE-TAM in place of the temporal convolution. Its clips are of one length,
 # so it can be scored on them, and cannot run over a whole recording.
-_base_ = ["../moments_3d.py"]
+_base_ = ["../_base_/recipe_court.py"]
+train_dataloader = val_dataloader = test_dataloader = dict(
+    dataset=dict(shares=[33, 35, 10, 4, 6, 4, 2, 6])  # those of moments_3d
+)
 model = dict(
     backbone=dict(
         _delete_=True,

@@ -11,7 +11,7 @@ from mmtennis.cli.imports import importing
 from mmtennis.utils.errors import InputError
 
 app = typer.Typer(
-    help="Find and name tennis strokes in skeleton recordings, and train models that do.",
+    help="Find tennis strokes and skating jumps in recordings, and train models that do.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

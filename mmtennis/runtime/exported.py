@@ -22,7 +22,6 @@ class ExportedNetwork:
         limit = os.environ.get("OMP_NUM_THREADS", "")
         options.intra_op_num_threads = threads or (int(limit) if limit.isdigit() else 0)
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        options.add_session_config_entry("session.set_denormal_as_zero", "1")
         options.log_severity_level = 3
         try:
             self.session = onnxruntime.InferenceSession(

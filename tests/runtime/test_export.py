@@ -69,6 +69,11 @@ def test_the_graph_holds_no_matrix_of_all_positions(tmp_path):
     assert max(shapes, key=np.prod) == (120, 32 * 15)
 
 
+def test_loading_a_model_leaves_the_callers_arithmetic_alone():
+    code = "import mmtennis, sys; mmtennis.load_model(); print(sys.float_info.min / 2 > 0)"
+    assert python("-c", code).strip() == "True"
+
+
 def test_an_export_carries_all_that_load_model_needs(tmp_path):
     assert "tennis.onnx" in cli("export", "tennis", cwd=tmp_path)
     exported, shipped = load_model(tmp_path / "tennis.onnx"), load_model("tennis")
