@@ -5,7 +5,7 @@ import onnx
 import pytest
 import torch
 from mmaction.registry import MODELS
-from support import BACKBONES, build, cli
+from support import BACKBONES, build, cli, python
 
 from mmtennis import InputError, load_model
 from mmtennis.motion.clips import ClipSpec
