@@ -1,4 +1,5 @@
 import functools
+import importlib
 import os
 import shutil
 import threading
@@ -28,6 +29,13 @@ ARCHIVES = {
     "fs_jump3d": "fs-jump3d.tar.gz",
     "released_v1": "released-v1.tar.gz",
 }
+
+
+def pytest_configure(config):
+    """Import once before the workers start: a first import writes caches, such as yapf's grammar,
+    which another process may find half written."""
+    if config.getoption("numprocesses", None) and not hasattr(config, "workerinput"):
+        importlib.import_module("mmtennis.plugin")
 
 
 @pytest.fixture(scope="session")
