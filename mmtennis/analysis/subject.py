@@ -92,6 +92,8 @@ class Subject:
         The body often hides the other hand in a swing, so it is enough that this one is seen, and
         the other shortly before or after.
         """
+        if self._all_seen:
+            return np.ones(len(frames), bool)
         glimpsed = [
             _share_near(hand, frames, seconds=1) >= LEAST_SEEN for hand in self._hands(None)
         ]

@@ -34,14 +34,18 @@ def length(vectors: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("...d,...d->...", vectors, vectors))
 
 
+def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """``np.cross`` spends most of a short recording's time on moving axes."""
+    following, previous = (1, 2, 0), (2, 0, 1)
+    return a.take(following, -1) * b.take(previous, -1) - a.take(previous, -1) * b.take(following, -1)
+
+
 def quantile(values: np.ndarray, share: float) -> np.ndarray:
     """Along the first axis, of what is not NaN. ``np.nanquantile`` loops in Python, and warns."""
     ordered = np.sort(values, axis=0)  # NaN comes last
     if not np.isnan(ordered[-1]).any():
         return ordered[int(share * (len(values) - 1) + 0.5)]
-    if not (missing := np.isnan(values)).any():
-        return np.sort(values, axis=0)[int(share * (len(values) - 1) + 0.5)]
-    ranks = (share * (np.count_nonzero(~missing, axis=0) - 1) + 0.5).astype(np.intp)
+    ranks = (share * (np.count_nonzero(~np.isnan(values), axis=0) - 1) + 0.5).astype(np.intp)
     return np.take_along_axis(ordered, np.asarray(ranks)[None], axis=0)[0]
 
 
@@ -150,7 +154,7 @@ def knee_bends(points: np.ndarray) -> np.ndarray:
     """The sine of each knee's bend (T, 2): positive in a human, given right-handed axes."""
     hips, knees, ankles = (points[:, BODY.pair(part)] for part in ("hip", "knee", "ankle"))
     leftwards = _unit(hips[:, :1] - hips[:, 1:])
-    return (np.cross(_unit(knees - hips), _unit(ankles - knees)) * leftwards).sum(2)
+    return (_cross(_unit(knees - hips), _unit(ankles - knees)) * leftwards).sum(2)
 
 
 def forearms_forward(points: np.ndarray) -> np.ndarray:
@@ -158,5 +162,5 @@ def forearms_forward(points: np.ndarray) -> np.ndarray:
     shoulders, elbows, wrists, hips = (
         points[:, BODY.pair(part)] for part in ("shoulder", "elbow", "wrist", "hip")
     )
-    forwards = _unit(np.cross((shoulders - hips).sum(1), shoulders[:, 1] - shoulders[:, 0]))
+    forwards = _unit(_cross((shoulders - hips).sum(1), shoulders[:, 1] - shoulders[:, 0]))
     return (_unit(wrists - elbows) * forwards[:, None]).sum(2)

@@ -99,8 +99,6 @@ def find_swaps(points: np.ndarray, sizes: np.ndarray, fps: float, layout: Layout
         jumps, _ = _jumps(steps / 2, np.ones(len(steps), np.float32), fps)
         if len(jumps) < 2:
             continue
-        if len(jumps) < 2:
-            continue
         sums = np.nan_to_num(group[jumps + 1] + group[jumps])
         flips = jumps[length(sums) < length(steps[jumps]) / 2]
         brief = np.diff(flips) <= LONGEST_SWAP * fps

@@ -40,7 +40,8 @@ def moment_channels(take: Take, layout: Layout) -> np.ndarray:
         channels[..., 1] *= -1
     seen = (take.confidence > 0) & take.tracked[:, None]
     seen[:, core_joints(layout)] = take.tracked[:, None]
-    channels[..., 3] = grey_closing(seen.view(np.uint8), (round(BRIDGED_GAP * RATE) + 1, 1))
+    bridged = (round(BRIDGED_GAP * RATE) + 1, 1)
+    channels[..., 3] = 1 if seen.all() else grey_closing(seen.view(np.uint8), bridged)
     channels[take.cuts, :, 3] = 0  # what follows a cut is another movement
     return channels
 

@@ -89,11 +89,13 @@ def _tracked(seen: np.ndarray) -> np.ndarray:
 
 def _cuts(points: np.ndarray, size: float, fps: float, count: int) -> np.ndarray:
     steps = length(np.diff(points, axis=0)).mean(1) * (fps / size)
+    cuts = np.zeros(count, bool)
+    if steps.max() <= JUMP_SPEED:
+        return cuts
     around = np.maximum(np.pad(steps, (2, 0)), np.pad(steps, (0, 2)))[1:-1]
     jumps = np.flatnonzero(steps > np.maximum(JUMP_SPEED, JUMP_RATIO * around))
     # Resampling smears a jump over the next frames.
     frames = np.rint((jumps + 0.5) * (RATE / fps) + 0.5).astype(np.intp)[:, None] + [-1, 0, 1]
-    cuts = np.zeros(count, bool)
     cuts[np.clip(frames, 0, count - 1)] = True
     return cuts
 
