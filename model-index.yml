@@ -5,7 +5,7 @@ Models:
 - Name: tennis
   In Collection: mmtennis
   Metadata:
-    Parameters: 296081
+    Parameters: 296210
     Input: any number of frames of 14 joints in 3D
     Labels:
     - forehand
@@ -32,21 +32,21 @@ Models:
     Protocol: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad, cross-validated
       in 5 splits
     Metrics:
-      Top 1 Accuracy per stroke: 86.0
-      Top 1 Accuracy per recording: 87.9
+      Top 1 Accuracy per stroke: 85.3
+      Top 1 Accuracy per recording: 87.8
   Config: zoo/tennis/config.py
   Weights: zoo/tennis/weights.safetensors
   README: zoo/tennis/README.md
   Graph: zoo/tennis/graph.onnx
   SHA256:
-    Config: 211b840d6176697eeca2806d4611530fc9f024fd901a7c25369f78512fcd3f5a
-    Weights: 53ab2916bd97eddd9997d5ccd362e24f22cada200fbf9414cc51de568a1d37ba
-    README: 5c2d36e973444c5d4e0a2c93879839020a2275b8f6e92b55c9a8cb136cede4d0
-    Graph: 1f81d629cb18b8221a36a81c87843c08d3d1036ad47a68339d2d00a17583836a
+    Config: 113a1f6c552c24ee26cdbd234bfb7b3b31a71b51ade986542ce7d1a7550454ed
+    Weights: 6dff616a3c79e39da7aa16bbd38a8f0a3f554e7a41fbe7f2c4b1b57f9f51584e
+    README: 29776568fd93cdbae8ea3a67362c249ec0b4c5683c187232559aa76810b7f7ba
+    Graph: 68302b2568ef43c0b63cb9dd32b471e0719272981cc9222e9f481e81a415a62d
 - Name: tennis_2d
   In Collection: mmtennis
   Metadata:
-    Parameters: 296081
+    Parameters: 296210
     Input: any number of frames of 14 joints in 2D
     Labels:
     - forehand
@@ -74,16 +74,16 @@ Models:
       in 5 splits
     Metrics:
       Top 1 Accuracy per stroke: 83.6
-      Top 1 Accuracy per recording: 88.6
+      Top 1 Accuracy per recording: 88.8
   Config: zoo/tennis_2d/config.py
   Weights: zoo/tennis_2d/weights.safetensors
   README: zoo/tennis_2d/README.md
   Graph: zoo/tennis_2d/graph.onnx
   SHA256:
-    Config: 208c64833e80afb3b7d80d7986e3731a8638abb7696d38feea39f14f194988de
-    Weights: c4bf5ae584e179a93f0379b73e4f9cf4662e11474304ba1519cfdcc062864840
-    README: 419fa535b2ee24164b1bb5a4b1207b2f333f5f70e36ff4b0b2ce73602ed2e48c
-    Graph: 1b41b8b249497a6810b8777c48bcce8167adba0e499bca508b2ef6c5d4ab06bf
+    Config: 974768a2795244f900c0605cf76a0b0f2f85c6c8559c437c263119024578a9f2
+    Weights: 11e5319099065dbce0a5222ede848c09ef1130a2fb10a65f4a996d3422d5c84c
+    README: 8fe849ca0e8ce2d8a0e94f0dcc899513a37b4a596c219a43e7d74c28a96ab40f
+    Graph: 74139e3977d3ba56a73356963c8782fd796af00b0eafa2e9dbe3fad82e0c273c
 - Name: ffgcan_tennis_mocap
   In Collection: mmtennis
   Metadata:

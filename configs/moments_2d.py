@@ -5,7 +5,6 @@ _dataset = dict(shares=[22, 11, 7, 22, 9, 10, 10, 11], clip=dict(dims=2))
 train_dataloader = dict(
     dataset=dict(
         **_dataset,
-        moments=dict(slow_motion=0.1),
         pipeline=[
             dict(type="RandomExtent"),
             dict(type="RandomMirror"),

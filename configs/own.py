@@ -2,6 +2,7 @@
 # With load_from = "mmtennis://tennis" it fine-tunes the default model.
 _base_ = ["_base_/recipe_moments.py"]
 
+model = dict(cls_head=dict(pace=True))
 _dataset = dict(type="OwnDataset")
 train_dataloader = dict(batch_size=32, sampler=dict(epoch_size=1600), dataset=_dataset)
 val_dataloader = test_dataloader = dict(dataset=_dataset)

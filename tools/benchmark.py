@@ -21,6 +21,7 @@ PARTS = (
     "commands",
     "startup",
     "video",
+    "video_commands",
 )
 
 
@@ -50,6 +51,7 @@ def main() -> None:
         commands=commands.commands,
         startup=files.startup,
         video=video.video,
+        video_commands=video.video_commands,
     )
     print(f"{platform.machine()}, {arguments.device}, {arguments.threads} thread(s), ", end="")
     print(f"torch {torch.__version__}, Python {platform.python_version()}\n")

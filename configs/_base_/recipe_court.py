@@ -1,5 +1,6 @@
 # Every real set that the default models learn from. Each model gives its own shares, in this order.
 _base_ = ["recipe_moments.py"]
+model = dict(cls_head=dict(pace=True))
 train_dataloader = val_dataloader = test_dataloader = dict(
     dataset=dict(
         type="PooledDataset",

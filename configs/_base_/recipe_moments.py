@@ -11,7 +11,7 @@ train_dataloader = dict(
         **_dataset,
         shift=1.2,
         speed=0.45,
-        moments=dict(splice=0.3, slow_motion=0.05),
+        moments=dict(splice=0.3, slow_motion=0.1),
         pipeline=[
             dict(type="RandomExtent"),
             dict(type="RandomMirror"),

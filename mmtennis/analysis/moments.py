@@ -1,82 +1,24 @@
 """Find events with a model that scores every moment of a recording."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 
 from mmtennis.analysis.finder import SideTally, rule_of
+from mmtennis.analysis.peaks import SPACING, Peak, events_among, scan, without_gestures
+from mmtennis.analysis.slow_motion import with_second_look, with_slow_stretches
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion.moments import CLEAR, STEP
-from mmtennis.motion.take import RATE, Take, resample
-from mmtennis.runtime.predictor import Predictor
+from mmtennis.motion.take import RATE
 from mmtennis.sports import Event
-from mmtennis.sports.events import SLOW_PACE, split_style
+from mmtennis.sports.events import split_style
 
-LIKELY, LIKELY_ALONE, LIKELY_SLOWED = 0.5, 0.4, 0.6
-"""The probability of a peak that makes an event: as a rule, if it is alone, in slow motion."""
-SPACING = 0.4
-"""Seconds on either side in which a peak must be the likeliest."""
-CROWDED = 0.9
-"""Within these seconds of a likelier peak, a peak must be clear: a backswing makes a weak one."""
-POOLED, SNAP = 0.14, 0.14
-"""Seconds around a peak: whose answers are averaged, and in which it moves to the curve's top."""
-SHORTEST_SLOWED, SLOWED_REACH = 3.0, 1.5
-"""Seconds: of a recording that can hold a slowed event, and on either side of such an event."""
-STILL_SLOW = 1.5
-"""Beside an event that is plainly slowed, the rule's limit for slow motion is this much higher."""
+LIKELY, LIKELY_ALONE = 0.5, 0.4
+"""The probability of a peak that makes an event: as a rule, and if it is alone."""
 CUT_OFF = 0.3
 """Seconds. A peak nearer to the recording's end may not have happened, and counts only alone."""
 DOUBT = 0.02
 """Added to each side's probability, so that no single event outvotes several others."""
 SURE = np.log(4)
 """The evidence, in log odds, from which a side is named."""
-
-
-@dataclass(frozen=True, eq=False)
-class Peak:
-    """A likely moment, with the probabilities ``joint`` (2, K) of its side and class."""
-
-    start: float
-    frame: float
-    end: float
-    likelihood: float
-    joint: np.ndarray
-    slowed: bool = False
-
-
-def _maxima(values: np.ndarray, reach: int) -> np.ndarray:
-    from scipy.ndimage import maximum_filter1d  # slow to import, and readers do not need it
-
-    return maximum_filter1d(values, 2 * reach + 1)
-
-
-def _scan(model: Predictor, take: Take, curve: np.ndarray, least: float) -> list[Peak]:
-    """The peaks that are at ``least`` so likely, and the likeliest one in any case."""
-    logits, joint = model.score_moments(take)
-    logits = np.where(take.tracked[::STEP], logits, -30)
-    likelihood, per_second = 1 / (1 + np.exp(-logits)), RATE / STEP
-    is_top = logits == _maxima(logits, round(SPACING * per_second))
-    is_top &= (likelihood >= CLEAR) | (logits == _maxima(logits, round(CROWDED * per_second)))
-    steps = np.flatnonzero(is_top & (likelihood >= min(least, likelihood.max())))
-    steps = steps[np.diff(steps, prepend=-2) > 1]  # the first of equally likely moments
-    rule, peaks = rule_of(model), []
-    pooled, snap = round(POOLED * per_second), round(SNAP * RATE)
-    for step in steps.tolist():
-        near = slice(max(step - pooled, 0), step + pooled + 1)
-        mean = np.tensordot(likelihood[near] / likelihood[near].sum(), joint[near], 1)
-        first = max(STEP * step - snap, 0)
-        frame = first + int(curve[first : STEP * step + STEP + snap].argmax())
-        start, end = rule.extent(curve, frame)
-        scores = model.probabilities(mean.reshape(1, -1)).reshape(mean.shape)
-        peaks.append(Peak(start, frame, end, float(likelihood[step]), scores))
-    return peaks
-
-
-def _sped_up(take: Take) -> Take:
-    points = resample(take.points, SLOW_PACE * RATE)
-    frames = np.minimum(np.arange(len(points)) * SLOW_PACE, len(take.points) - 1)
-    flags = {key: getattr(take, key)[frames] for key in ("confidence", "tracked", "cuts")}
-    return replace(take, points=points, **flags)
 
 
 class Moments:
@@ -91,46 +33,22 @@ class Moments:
         self.is_event = np.array(self.model.info.labels) != self.sport.background
         self.curve = self.rule.curve(take, layout)
         likely = self.rule.likely.get(take.dims, LIKELY)
-        found = _scan(self.model, take, self.curve, likely)
+        found = scan(self.model, take, self.curve, likely)
+        if whole:
+            found = with_second_look(self.model, take, found, likely)
         self.likeliest = max(found, key=lambda peak: peak.likelihood)
         ended = [peak for peak in found if peak.frame < len(self.curve) - CUT_OFF * RATE]
-        found = self._events_among(ended, likely)
+        found = events_among(self.model, ended, likely)
         if whole and not (found or self.rule.likely):
-            found = self._events_among([self.likeliest], LIKELY_ALONE)
-        if whole and len(self.curve) >= SHORTEST_SLOWED * RATE:
-            found = self._with_slowed(found)
-        found = list(filter(self._is_plain, found))
+            found = events_among(self.model, [self.likeliest], LIKELY_ALONE)
+        if whole:
+            found = with_slow_stretches(self.model, take, self.curve, found)
+        if self.rule.plain:
+            found = without_gestures(found, self.curve, self.rule.plain)
         self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}
         self.peaks = np.array(list(self.found), float)
         if self.rule.possible and found:
             self.peaks = self.peaks[self.rule.possible(take, layout, self.peaks)]
-
-    def _events_among(self, peaks: list[Peak], least: float) -> list[Peak]:
-        return [p for p in peaks if p.likelihood >= least and p.joint[:, self.is_event].sum() > 0.5]
-
-    def _is_plain(self, peak: Peak) -> bool:
-        is_clear = peak.likelihood >= CLEAR and not peak.slowed
-        return is_clear or peak.joint.sum(0).max() >= self.rule.plain
-
-    def _with_slowed(self, found: list[Peak]) -> list[Peak]:
-        """Where a stretch is slow, an event of the sped-up take replaces those around it."""
-        reach, limit = round(SLOWED_REACH * RATE), self.rule.slow_below
-        if (fastest := _maxima(self.curve, reach)).min() >= limit:
-            return found
-        take = _sped_up(self.subject.take)
-        faster = _scan(self.model, take, self.rule.curve(take, self.model.clip.layout), LIKELY)
-        speeds = {}
-        for peak in self._events_among(faster, LIKELY_SLOWED):
-            start, frame, end = (SLOW_PACE * at for at in (peak.start, peak.frame, peak.end))
-            slowed = replace(peak, start=start, frame=frame, end=end, slowed=True)
-            speeds[slowed] = fastest[min(int(frame), len(fastest) - 1)]
-        if min(speeds.values(), default=limit) >= limit:
-            return found
-        slow = [peak for peak, speed in speeds.items() if speed < STILL_SLOW * limit]
-        others = [p for p in found if all(abs(p.frame - s.frame) > reach for s in slow)]
-        if 2 * len(slow) < len(others):  # a few soft events among quick ones
-            return found
-        return others + slow
 
     def repeats(self) -> list[Peak]:
         """The events of a recording that is said to hold some, or else its likeliest moment."""
@@ -138,7 +56,7 @@ class Moments:
 
     def scores_at(self, frame: float) -> np.ndarray:
         """The probability of each label at any frame, shaped (1, labels)."""
-        _, joint = self.model.score_moments(self.subject.take)
+        joint = self.model.score_moments(self.subject.take).joint
         logits = joint[min(int(frame / STEP), len(joint) - 1)].reshape(1, -1)
         return self.model.probabilities(logits).reshape(1, 2, -1).sum(1) @ self.model.class_labels
 

@@ -26,7 +26,8 @@ def _log_odds(model: Predictor, clips: np.ndarray, label: int, frame: float | No
     peak = np.zeros(len(clips))
     if frame is not None:
         moment = maps[:, :, int(frame * maps.shape[2] / clips.shape[1]), 0]
-        peak, logits = moment[:, 0], np.logaddexp(*np.split(moment[:, 1:], 2, axis=1))
+        joint = moment[:, 1 : 1 + 2 * logits.shape[1]]
+        peak, logits = moment[:, 0], np.logaddexp(*np.split(joint, 2, axis=1))
     chosen = model.class_labels[:, label]
     if model.labels[label] == model.task.sport.background:
         peak = -peak

@@ -19,8 +19,9 @@ from mmtennis.utils.errors import InputError
 
 MEMORY = 4
 """Seconds kept, beyond the model's window."""
-HOP = 0.05
-"""Seconds of new frames after which the kept ones are searched again."""
+SHORTEST_HOP, LONGEST_HOP = 0.05, 0.2
+"""Seconds of new frames after which the kept ones are searched again: when a peak is about to be
+sure, and at most."""
 PATIENCE = 3
 """Seconds for which what is in view may be refused before ``push`` raises that error. Once a swing
 has been seen the settings are right, and no error ends the stream."""
@@ -51,6 +52,7 @@ class Stream:
         retarget(Motion(np.ones((2, len(joint_names), 3)), **self.settings), model.clip.layout)
         self.frames = np.empty((0, len(joint_names), 0), np.float32)
         self.dropped = self.waiting = 0
+        self.hop = SHORTEST_HOP
         self.last_peak = -np.inf
         self.refused_since: float | None = None
 
@@ -68,7 +70,7 @@ class Stream:
             part = frames[start : start + second]
             self.frames = np.concatenate([self.frames, part])
             self.waiting += len(part)
-            if self.waiting >= HOP * self.fps:
+            if self.waiting >= self.hop * self.fps:
                 strokes += self._search(finished=False)
         return strokes
 
@@ -77,7 +79,7 @@ class Stream:
         return self._search(finished=True)
 
     def _search(self, finished: bool) -> list[Event]:
-        self.waiting = 0
+        self.waiting, self.hop = 0, LONGEST_HOP
         if len(self.frames) < 2:
             return []
         motion, offset = Motion(self.frames, **self.settings), self.dropped / self.fps
@@ -92,9 +94,9 @@ class Stream:
         found = finder_for(subject, live=True)
         times = found.peaks / RATE
         wait = 0 if finished else found.wait
-        new = (offset + times > self.last_peak + found.spacing / 2) & (
-            times <= motion.duration - wait
-        )
+        due = times + wait - motion.duration
+        self.hop = max(due[due > 0].min(initial=LONGEST_HOP), SHORTEST_HOP)
+        new = (offset + times > self.last_peak + found.spacing / 2) & (due <= 0)
         # A curve that starts on a slope has a peak there, which the dropped frames would undo.
         peaks = found.peaks[new & (times >= (before if offset else 0))]
         if not len(peaks):

@@ -48,7 +48,7 @@ class CourtClipsDataset(FilmedDataset):
         "Court clips labelled by the author of github.com/Nelijahk/3DCNN-Tennis-Action-Recognition "
         "(doi 10.1155/mse/1483523), which are web footage and state no licence."
     )
-    MARKING = Marking(slack=0.33, one_event=(0.15, 0.9), complete=False)
+    MARKING = Marking(slack=0.33, one_event=(0.15, 0.9), complete=False, real_time=False)
     FOLDERS: ClassVar[dict[str, tuple[str, ...]]] = {
         "f_volley": ("forehand_volley",),
         "b_volley": ("backhand_volley",),

@@ -36,11 +36,13 @@ class Marking:
         one_event: For recordings of exactly one event, the shares of their length that it lies
             between. Otherwise they repeat an action, and the sport's rule finds how often.
         complete: Whether a movement without a mark is surely no event.
+        real_time: Whether no recording is in slow motion.
     """
 
     slack: float = 0.2
     one_event: tuple[float, float] | None = None
     complete: bool = True
+    real_time: bool = True
 
 
 def _other_movements(curve: np.ndarray, events: np.ndarray, share: float) -> np.ndarray:
@@ -76,7 +78,8 @@ class Marker:
         else:
             frames = marks.events if len(marks.events) else marks.pauses
             usual = float(not self.task.is_mirrored(take, layout, frames))
-        return replace(marks, slack=self.marking.slack, usual=usual)
+        marking = self.marking
+        return replace(marks, slack=marking.slack, usual=usual, real_time=marking.real_time)
 
     def pool_sides(self, marked: list[Marked]) -> list[Marked]:
         """Settle each player's side by the vote of their 3D recordings. In 2D the rule is blind."""

@@ -17,6 +17,7 @@ class Marks:
         unsure: Frames that may show an event which has no mark. They teach nothing.
         slack: Seconds by which a mark may miss its peak.
         usual: The probability that the athlete is of the sport's usual side.
+        real_time: Whether the take is known to run at its true pace.
     """
 
     events: np.ndarray
@@ -25,3 +26,4 @@ class Marks:
     unsure: np.ndarray = field(default_factory=lambda: np.empty(0))
     slack: float = 0.0
     usual: float = 1.0
+    real_time: bool = True

@@ -41,7 +41,7 @@ class MomentCutter:
         shift: Seconds. Unless an event can be anywhere in its clip, a model learns where it is.
         speed: The largest share by which a clip is slower or faster.
         splice: The share of events that another of the same take follows or precedes closely.
-        slow_motion: The share of clips in slow motion.
+        slow_motion: The share of clips that are slowed down, of those in real time.
 
     A batch holds ``keypoint`` (N, T, V, 4) as in ``motion.moments``; which clips are ``flat``
     (2D), which of the others have only an estimator's depth (``lifted``), and which are of takes
@@ -49,6 +49,7 @@ class MomentCutter:
 
     - ``anchor``, ``slack``: the frame of the sample's event or pause, and how far off it may be.
     - ``is_event``; ``classes`` and ``background``, masks over the classes; ``usual``, for the side.
+    - ``pace``: the clip's against its take's, and whether that is ``real_time``.
     - ``counted``: each frame's weight in the loss, which is 0 where unseen or near another event.
     """
 
@@ -83,9 +84,10 @@ class MomentCutter:
         marks["counted"] *= clips[:, :, self.spec.layout.root, 3]
         return clips, [{key: rows[n] for key, rows in marks.items()} for n in range(len(clips))]
 
-    def _pace(self, frames: int, rng: np.random.Generator, *, is_idle: bool) -> float:
-        if rng.random() < self.slow_motion:
+    def _pace(self, frames: int, marks: Marks, rng: np.random.Generator) -> float:
+        if marks.real_time and rng.random() < self.slow_motion:
             return rng.uniform(*SLOW_MOTION)
+        is_idle = not len(marks.events)
         # A short idle take stays long, or a model would learn that brief recordings hold nothing.
         fastest = max(min(FASTEST_IDLE, frames / (2 * RATE)) * is_idle, 1 + self.speed)
         return float(np.exp(rng.uniform(np.log1p(-self.speed), np.log(fastest))))
@@ -98,7 +100,7 @@ class MomentCutter:
         if self.spec.window and (self.shift or self.speed):
             before, after = np.subtract(self.spec.window, (LEAD_IN, LEAD_OUT)).clip(0, self.shift)
             offsets = offsets + RATE * rng.triangular(-after - 1e-9, 0, before)
-            pace = self._pace(len(channels), rng, is_idle=not len(marks.events))
+            pace = self._pace(len(channels), marks, rng)
             if not len(marks.events) and not len(marks.unsure):
                 anchor = rng.uniform(0, len(channels))
         clip = _read(channels, anchor + offsets * pace, root)
@@ -121,6 +123,8 @@ class MomentCutter:
             slack=slack,
             is_event=is_event,
             usual=marks.usual,
+            pace=pace,
+            real_time=marks.real_time,
             classes=[name in sample["allowed"] for name in self.classes],
             background=[name == self.background for name in self.classes],
             counted=nearest > IGNORED_REACH + slack,

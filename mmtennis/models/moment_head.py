@@ -17,11 +17,18 @@ PEAK_WIDTH, CLASS_REACH, BACKGROUND_GAP = 2.5, 7, 13
 it the background is."""
 PEAK_WEIGHT, BACKGROUND_WEIGHT = 8.0, 0.3
 """Of those two losses, against the class's."""
+PACE_TOLERANCE = 0.3
+"""An error in the pace's logarithm counts in its square up to this. Players differ by as much."""
 
 
 def _stack(data_samples: list[Any], key: str, like: Tensor) -> Tensor:
     values = np.array([sample.marks[key] for sample in data_samples])
     return torch.as_tensor(values, dtype=like.dtype, device=like.device)
+
+
+def _steps(features: Tensor) -> Tensor:
+    """(N, M, C, T, V) to (N, T, C)."""
+    return features.mean((1, 4)).transpose(1, 2)
 
 
 def _mean(values: Tensor, weights: Tensor) -> Tensor:
@@ -34,12 +41,18 @@ class MomentHead(BaseHead):
 
     A sample with ``marks`` (see ``datasets.moments``) trains every moment. Any other trains the
     answer for the whole clip, as under a stock head.
+
+    Args:
+        pace: Also learn each event's pace against real time, which tells slow motion.
     """
 
-    def __init__(self, num_classes: int, in_channels: int, **kwargs: Any) -> None:
+    def __init__(
+        self, num_classes: int, in_channels: int, pace: bool = False, **kwargs: Any
+    ) -> None:
         super().__init__(num_classes, in_channels, **{"topk": 1, "average_clips": "prob", **kwargs})
         self.peak = nn.Linear(in_channels, 1)
         self.fc = nn.Linear(in_channels, 2 * num_classes)
+        self.pace = nn.Linear(in_channels, 1) if pace else None
         nn.init.constant_(self.peak.get_parameter("bias"), -2.5)  # peaks are rare
 
     def carry_over(
@@ -58,14 +71,17 @@ class MomentHead(BaseHead):
 
     def moments(self, x: Tensor) -> tuple[Tensor, Tensor]:
         """From (N, M, C, T, V), logits of a peak (N, T) and of side and class (N, T, 2, K)."""
-        steps = x.mean((1, 4)).transpose(1, 2)
+        steps = _steps(x)
         n, t, _ = steps.shape
         return self.peak(steps)[..., 0], self.fc(steps).reshape(n, t, 2, self.num_classes)
 
     def maps(self, x: Tensor) -> Tensor:
-        """Those logits as one array (N, 1 + 2 K, T, 1), which is what an export gives."""
-        peaks, joint = self.moments(x)
-        return torch.cat([peaks[..., None], joint.flatten(2)], dim=2).transpose(1, 2)[..., None]
+        """Those logits as one array (N, 1 + 2 K, T, 1), which is what an export gives.
+
+        With ``pace``, its logarithm follows as one more channel.
+        """
+        layers, steps = filter(None, [self.peak, self.fc, self.pace]), _steps(x)
+        return torch.cat([layer(steps) for layer in layers], dim=2).transpose(1, 2)[..., None]
 
     def forward(self, x: Tensor, focus: Tensor | float = 0.0, **kwargs: Any) -> Tensor:
         """The clip's logits (N, K): its moments', weighted by how likely a peak is at each."""
@@ -116,8 +132,14 @@ class MomentHead(BaseHead):
         wrong = torch.lerp(wrong, -log_p.mean(2), self.label_smooth_eps)
         background = marks["background"].repeat(1, 2)[:, None]
         elsewhere = seen & ((away > BACKGROUND_GAP) | (is_event == 0))
-        return dict(
+        during = seen * is_event * (away < CLASS_REACH)
+        losses = dict(
             loss_peak=PEAK_WEIGHT * (misses * counted * (1 + 2 * target)).mean(),
-            loss_cls=_mean(wrong, seen * is_event * (away < CLASS_REACH)),
+            loss_cls=_mean(wrong, during),
             loss_background=BACKGROUND_WEIGHT * _mean(-(log_p * background).sum(2) / 2, elsewhere),
         )
+        if self.pace:
+            said, pace = self.pace(_steps(feats))[..., 0], marks["pace"].log()[:, None].expand(n, t)
+            errors = F.smooth_l1_loss(said, pace, reduction="none", beta=PACE_TOLERANCE)
+            losses["loss_pace"] = _mean(errors, during * marks["real_time"][:, None])
+        return losses

@@ -37,7 +37,9 @@ def length(vectors: np.ndarray) -> np.ndarray:
 def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """``np.cross`` spends most of a short recording's time on moving axes."""
     following, previous = (1, 2, 0), (2, 0, 1)
-    return a.take(following, -1) * b.take(previous, -1) - a.take(previous, -1) * b.take(following, -1)
+    return a.take(following, -1) * b.take(previous, -1) - a.take(previous, -1) * b.take(
+        following, -1
+    )
 
 
 def quantile(values: np.ndarray, share: float) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Self
+from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -34,6 +34,15 @@ class Runtime(Protocol):
 
     @property
     def on_cpu(self) -> bool: ...
+
+
+class MomentScores(NamedTuple):
+    """For each step, the logits of a ``peak`` (S,) and of side and class (S, 2, K) ``joint``ly,
+    and the logarithm of the ``pace`` (S,), which is 0 in real time or if a model cannot tell."""
+
+    peak: np.ndarray
+    joint: np.ndarray
+    pace: np.ndarray
 
 
 class Predictor:
@@ -86,11 +95,8 @@ class Predictor:
         logits, maps = map(np.concatenate, zip(*outputs, strict=True))
         return self.probabilities(self._finite(logits)) @ self.class_labels, maps
 
-    def score_moments(self, take: Take) -> tuple[np.ndarray, np.ndarray]:
-        """For each step, the logits of a peak (S,) and of side and class (S, 2, K).
-
-        They are the mean for the take and its mirror image, so either side gets the same answer.
-        """
+    def score_moments(self, take: Take) -> MomentScores:
+        """The mean for the take and its mirror image, so that either side gets the same answer."""
         channels = moment_channels(take, self.clip.layout)
         padded = np.concatenate([channels, channels[-1:][: len(channels) % STEP]])
         parts = []
@@ -101,10 +107,10 @@ class Predictor:
             both = mirror(clip.repeat(2, axis=0), self.clip.layout, np.array([False, True]))
             maps = self._finite(self.runtime.run(both)[1][..., 0])
             parts.append(maps[:, :, (start - first) // STEP :][:, :, : CHUNK // STEP])
-        plain, mirrored = np.concatenate(parts, axis=2)
-        sides = (2, len(self.info.labels), -1)
-        joint = plain[1:].reshape(sides) + mirrored[1:].reshape(sides)[::-1]
-        return (plain[0] + mirrored[0]) / 2, joint.transpose(2, 0, 1) / 2
+        maps, end = np.concatenate(parts, axis=2) / 2, 1 + 2 * len(self.info.labels)
+        plain, mirrored = maps[:, 1:end].reshape(2, 2, len(self.info.labels), -1)
+        joint = (plain + mirrored[::-1]).transpose(2, 0, 1)
+        return MomentScores(maps[:, 0].sum(0), joint, maps[:, end:].sum((0, 1)))
 
     def _finite(self, logits: np.ndarray) -> np.ndarray:
         if not np.isfinite(logits).all():

@@ -39,7 +39,7 @@ class Rule:
     slow_below: float = 0.0
     """The height of the curve under which a stretch may be slow motion."""
     plain: float = 0.0
-    """The probability that one class needs at a weak or slowed peak. A gesture resembles many."""
+    """The probability that one class needs at a doubtful peak, since a gesture resembles many."""
     likely: Mapping[int, float] = field(default_factory=dict, hash=False)
     """By dimensions, the probability of a learned peak that makes an event, if not the usual."""
 

@@ -87,9 +87,13 @@ def test_a_stream_gives_what_analyze_gives_in_time_and_in_constant_memory(model,
     strokes += stream.flush()
     expected = model.analyze(replace(RALLY, keypoints=points)).strokes
     assert labels(strokes) == LABELS and stream.flush() == []
+    # At the first stroke, a stream has only that one to tell the hand by.
+    expected[0] = model.analyze(
+        replace(RALLY, keypoints=points[: round((1.5 + PEAKS[0] + 1.2) * RALLY.fps)])
+    ).strokes[0]
     for got, wanted in zip(strokes, expected, strict=True):
         assert (got.peak, got.wrist_speed) == pytest.approx((wanted.peak, wanted.wrist_speed))
-        assert got.confidence == pytest.approx(wanted.confidence, abs=0.03) and got.hand == "left"
+        assert got.confidence == pytest.approx(wanted.confidence, abs=0.01) and got.hand == "left"
 
 
 def test_a_stream_refuses_wrong_joints_and_frames(model):

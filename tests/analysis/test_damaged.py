@@ -251,7 +251,6 @@ def test_real_takes_with_one_fault(real, model, name):
 )
 def test_real_takes_as_estimators_write_them(real, model, name, expected):
     analysis = model.analyze(load_people(real("cases") / name, default_fps=30))
-    # The 2D model adds one doubtful stroke to hidden_points.
-    strokes = [stroke for stroke in whole_strokes(analysis) if stroke.confidence >= 0.5]
+    strokes = whole_strokes(analysis)
     found = [labels(s for s in strokes if s.player == p.name) for p in analysis.players]
     assert sorted(found) == expected and analysis.units is None

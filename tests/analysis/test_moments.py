@@ -8,6 +8,7 @@ import pytest
 from mmtennis import Motion, load_model, load_motion
 from mmtennis.analysis import moments
 from mmtennis.analysis.finder import SideTally
+from mmtennis.analysis.peaks import Peak, without_gestures
 from mmtennis.analysis.subject import Subject
 from mmtennis.datasets import PennActionDataset, UTDMHADDataset
 from mmtennis.motion.filters import interpolate
@@ -62,17 +63,29 @@ def test_strokes_six_tenths_of_a_second_apart_are_two(model, take, view):
     assert peaks(found) == pytest.approx([1.5, 2.1], abs=0.15)
 
 
-@pytest.mark.parametrize("slowed", [4, 8])
-def test_slow_motion_gives_its_strokes_and_no_speed(model, take, slowed):
+@pytest.mark.parametrize("view", [lambda motion: motion, filmed], ids=["3D", "2D"])
+@pytest.mark.parametrize("slowed", [2, 3, 4, 8])
+def test_slow_motion_gives_its_strokes_and_no_speed(model, take, slowed, view):
+    take = view(take)
+    within = 0.1 if take.dims == 3 else 0.2  # from this side, a swing's speed has two tops
     analysis = model.analyze(replace(take, fps=100 / slowed))
-    assert np.divide(peaks(analysis), slowed) == pytest.approx(FOREHANDS, abs=0.1)
+    assert np.divide(peaks(analysis), slowed) == pytest.approx(FOREHANDS, abs=within)
     assert "slow_motion" in analysis.inferred and "--fps" in analysis.describe()
     for stroke in analysis.strokes:
         assert stroke.label == "forehand" and stroke.wrist_speed is None
-        assert (
-            stroke.empty["wrist_speed"] == "slowed" and stroke.start < stroke.contact < stroke.end
-        )
+        assert stroke.start < stroke.contact < stroke.end
+        assert take.dims == 2 or stroke.empty["wrist_speed"] == "slowed"
     assert "slow_motion" not in model.analyze(take).inferred
+
+
+def test_small_strokes_at_their_true_pace_are_no_slow_motion(model, take):
+    pose = take.keypoints - take.keypoints[:, [2]]
+    far = filmed(
+        replace(take, keypoints=take.keypoints[:, [2]] + pose.mean(0) + (pose - pose.mean(0)) * 0.6)
+    )
+    analysis = model.analyze(far)
+    assert peaks(analysis) == pytest.approx(FOREHANDS, abs=0.2)
+    assert "slow_motion" not in analysis.inferred
 
 
 def test_one_soft_stroke_among_quick_ones_is_no_slow_motion(model, take):
@@ -134,7 +147,7 @@ def _peak(model, frame, **chances):
     for key, chance in chances.items():
         side, label = key.split("_", 1)
         joint[int(side == "left"), model.info.labels.index(label.replace("__", "/"))] = chance
-    return moments.Peak(frame - 9, frame, frame + 9, 0.9, joint)
+    return Peak(frame - 9, frame, frame + 9, 0.9, joint)
 
 
 def _events(model, *found, hand=None):
@@ -151,6 +164,25 @@ def test_the_hand_is_pooled_and_then_settles_a_doubtful_stroke(model):
     assert (pooled.label, side) == ("forehand", "right") and pooled.confidence > 0.95
     (told,), side = _events(model, doubtful, hand="right")
     assert (told.label, side) == ("forehand", "right")
+
+
+@pytest.mark.parametrize(
+    ("chances", "height", "beside", "counts"),
+    [
+        (dict(right_forehand=1), 0.6, 2, False),
+        (dict(right_forehand=1), 0.7, 2, True),
+        (dict(right_forehand_volley=1), 0.6, 2, True),
+        (dict(right_forehand_volley=1), 0.4, 2, False),
+        (dict(right_forehand=1), 0.4, 1, True),
+        (dict(right_forehand=0.35, right_smash=0.35, right_serve=0.3), 1, 1, False),
+        (dict(right_forehand=0.35, right_smash=0.35, right_serve=0.3), 1, 2, True),
+    ],
+)
+def test_a_weak_peak_is_judged_beside_the_clear_forehands(model, chances, height, beside, counts):
+    weak = replace(_peak(model, 0, **chances), likelihood=0.6)
+    clear = [_peak(model, frame, right_forehand=1) for frame in (1, 2)[:beside]]
+    kept = without_gestures([weak, *clear], np.array([height, 1, 1]), plain=0.4)
+    assert kept == [weak] * counts + clear
 
 
 def test_a_slice_is_a_backhand_with_a_style(model):

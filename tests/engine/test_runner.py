@@ -42,6 +42,16 @@ def start(request, simulated):
     return request.param
 
 
+def test_with_the_stock_ema_hook_the_model_to_use_is_the_average(simulated, tmp_path):
+    hooks = [dict(type="EMAHook", momentum=0.1, update_buffers=True)]
+    run = runner(tmp_path, ONE, "train_dataloader.batch_size=8", custom_hooks=hooks)
+    last = run.train().cls_head.fc.weight
+    (hook,) = (hook for hook in run.hooks if type(hook).__name__ == "EMAHook")
+    used = load_model(tmp_path / "best.pth").network.recognizer.cls_head.fc.weight
+    assert torch.equal(used, hook.ema_model.module.cls_head.fc.weight)
+    assert not torch.equal(used, last)
+
+
 @pytest.mark.parametrize("kind", ["call", "getattr"])
 def test_a_checkpoint_cannot_run_code(start, tmp_path, monkeypatch, kind):
     monkeypatch.setenv("TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD", "1")

@@ -58,8 +58,7 @@ def test_an_upper_body_is_told_that_hips_are_needed(analyzed):
 def test_each_players_strokes(analyzed, name, players):
     found = {}
     for stroke in analyzed[0](name):
-        if stroke["confidence"] >= 0.5:  # the 2D model adds one doubtful stroke to hidden_points
-            found.setdefault(stroke["player"], []).append(stroke["label"])
+        found.setdefault(stroke["player"], []).append(stroke["label"])
     assert list(found.values()) == players
 
 

@@ -68,6 +68,19 @@ def test_uncounted_frames_teach_nothing():
     assert not peak[:10].any() and not joint[:10].any() and (peak[10:] < 0).all()
 
 
+@pytest.mark.parametrize("real_time", [1, 0])
+def test_the_pace_is_learned_around_an_event_whose_true_pace_is_known(real_time):
+    head, features = MomentHead(3, 40, pace=True), torch.eye(40)[None, None, :, :, None]
+    torch.nn.init.zeros_(head.pace.weight), torch.nn.init.zeros_(head.pace.bias)
+    sample = ActionDataSample()
+    sample.marks = dict(anchor=40.5, slack=0, is_event=1, usual=1, counted=np.ones(80), pace=0.5)
+    sample.marks |= dict(classes=[1, 0, 0], background=[0, 0, 1], real_time=real_time)
+    head.loss(features, [sample])["loss_pace"].backward()
+    lowered = head.pace.weight.grad[0].gt(0).nonzero()[:, 0].tolist()
+    assert lowered == list(range(17, 24)) * real_time
+    torch.testing.assert_close(head.maps(features)[0, -1, :, 0], head.pace(torch.eye(40))[:, 0])
+
+
 def test_a_head_for_other_classes_keeps_those_that_it_knew():
     old = MomentHead(3, 4).state_dict()
     new = MomentHead(2, 4).carry_over(old, ["a", "b", "c"], ["c", "new"])["fc.weight"]

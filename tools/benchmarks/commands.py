@@ -26,13 +26,29 @@ def _measure(setup: Setup, size: int) -> dict[str, float]:
         return process("-m", "mmtennis", *map(str, arguments))[0]
 
     data = ("ffgcan_s_3dtennis", "--set", f"dataset.root={folder / 'data'}")
+    rally, results, run = folder / "rally.npz", folder / "results", folder / "run"
+    brief = ("--set", "train_cfg.max_epochs=2")
+    options = ("--work-dir", run, "--cfg-options", "train_cfg.max_epochs=2")
+    roots = [f"{key}_dataloader.dataset.root={folder / 'data'}" for key in ("train", "val", "test")]
     filmed = replace(motion, keypoints=motion.keypoints[..., 1:])
     return {
         "classify": seconds(partial(model.classify, motion), 0.2),
         "analyze": seconds(partial(model.analyze, motion), 0.2),
         "analyze, 2D": seconds(partial(model.analyze, filmed), 0.2),
         "stream, frame by frame": seconds(partial(stream, motion), 0),
-        "mmtennis explain": command("explain", folder / "rally.npz", "--out", folder),
+        "mmtennis analyze, a folder": command("analyze", folder / "data", "--out", results),
+        "mmtennis classify": command("classify", folder / "data"),
+        "mmtennis report": command("report", results),
+        "mmtennis compare": command("compare", rally, rally, "--out", folder),
+        "mmtennis explain": command("explain", rally, "--out", folder),
+        "mmtennis finetune, 2 epochs": command(
+            "finetune", results, "--out", run / "a.safetensors", *brief
+        ),
+        "mmtennis train, 2 epochs": command("train", data[0], *options, *roots),
+        "mmtennis test": command("test", data[0], run / "best.pth", *options, *roots),
+        "mmtennis crossval, 2 epochs": command(
+            "crossval", *data, *brief, "--folds", 2, "--out", run
+        ),
         "mmtennis data check": command("data", "check", *data, "--out", folder),
         "mmtennis data to-pickle": command("data", "to-pickle", *data, folder / "a.pkl"),
         "mmtennis data from-pickle": command(

@@ -14,7 +14,7 @@ from tempfile import mkdtemp
 
 import av
 
-from benchmarks.measure import Setup
+from benchmarks.measure import Setup, process
 from mmtennis.utils.markdown import table
 from mmtennis.utils.paths import RESOURCES
 
@@ -102,3 +102,18 @@ def video(setup: Setup) -> str:
             rows.append([*row, "run make mediapipe", "", ""])
     ours_header = ["mmtennis", "% with a pose", "Real time, two cores"]
     return table(["Video", *ours_header, "MediaPipe", "% with a pose", "Speed-up"], rows)
+
+
+def video_commands(setup: Setup) -> str:
+    """Commands on 6 s of 720p video and on ten times that, from a cold start: seconds"""
+    if not setup.videos:
+        return "Name footage with --video. The longest should last a minute.\n"
+    source, columns = max(setup.videos, key=lambda path: path.stat().st_size), []
+    for seconds in (6,) if setup.quick else (6, 60):
+        path, _ = _scaled(source, 720, seconds, Path(mkdtemp(dir=setup.folder)))
+        # analyze comes second, and so finds the poses in the cache.
+        commands = (("poses", path), ("analyze", path))
+        columns.append([process("-m", "mmtennis", *c, "--out", path.parent)[0] for c in commands])
+    names = ("mmtennis poses", "mmtennis analyze, after that")
+    rows = [[name, *(f"{column[n]:.3g}" for column in columns)] for n, name in enumerate(names)]
+    return table(["What", *["1x", "10x"][: len(columns)]], rows)

@@ -158,6 +158,14 @@ def skating(model: Model) -> Iterator[Row]:
         yield name, path.parts[-3], len(_strokes(model, motion)), motion.duration / 60
 
 
+def broadcast_skating(model: Model) -> Iterator[Row]:
+    """A real estimator's poses from a camera that follows the skater. The rate is assumed."""
+    for path in sorted(data_root("fs_jump3d").resolve().rglob("alphapose-results.json")):
+        people = load_people(path, fps=30)
+        name, minutes = "Broadcast skating: strokes in 100 minutes", people[0].duration / 60
+        yield name, path.parent.name, len(_strokes(model, people)), minutes
+
+
 def marked_times(path: Path) -> list[float]:
     """The middle of each run of frames that a file of uncut_practice marks as a stroke."""
     marked = np.genfromtxt(path, delimiter=",", skip_header=1)[:, -1] > 0
@@ -175,7 +183,7 @@ def uncut(model: Model, part: str = "*") -> Iterator[Row]:
 
 
 TESTS: dict[int, list[Callable[[Model], Iterator[Row]]]] = {
-    2: [court, pickleball, penn, movenet, skating, uncut],
+    2: [court, pickleball, penn, movenet, skating, broadcast_skating, uncut],
     3: [mocap, thetis, utd, skating],
 }
 

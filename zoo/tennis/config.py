@@ -26,6 +26,7 @@ model = dict(
         in_channels=128,
         label_smooth_eps=0.05,
         num_classes=8,
+        pace=True,
         type='MomentHead'),
     type='SkeletonRecognizer')
 optim_wrapper = dict(
@@ -36,7 +37,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.9749
+temperature = 0.9819
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,
@@ -112,7 +113,7 @@ train_dataloader = dict(
             dict(type='MoveNetDataset'),
             dict(type='PennActionDataset'),
         ],
-        moments=dict(slow_motion=0.05, splice=0.3),
+        moments=dict(slow_motion=0.1, splice=0.3),
         pipeline=[
             dict(type='RandomExtent'),
             dict(type='RandomMirror'),

@@ -36,6 +36,7 @@ model = dict(
         in_channels=128,
         label_smooth_eps=0.05,
         num_classes=8,
+        pace=True,
         type='MomentHead'),
     type='SkeletonRecognizer')
 optim_wrapper = dict(
@@ -46,7 +47,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.9073
+temperature = 0.9193
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,
