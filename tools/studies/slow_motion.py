@@ -29,7 +29,8 @@ def main(folders: dict[int, Path]) -> None:
     rows = []
     for title, kind, dims in SETS:
         data = kind(clip=dict(layout="body14", follow=True))
-        slowed, strokes = defaultdict(list), dict.fromkeys(FACTORS, 0)
+        slowed: dict[int, list[bool]] = defaultdict(list)
+        strokes = dict.fromkeys(FACTORS, 0)
         for model in models(folders[dims]):
             for take in (take for take in unseen(model, data) if NO_STROKE not in take.labels):
                 motion = data.read(take)
