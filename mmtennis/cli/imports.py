@@ -25,7 +25,9 @@ def importing(command: Callable[..., None]) -> Callable[..., None]:
         command(*args, **kwargs)
 
     signature = inspect.signature(command)
-    added = inspect.signature(run, follow_wrapped=False).parameters["imports"]
+    added = inspect.Parameter(
+        "imports", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Imports
+    )
     run.__dict__["__signature__"] = signature.replace(
         parameters=[*signature.parameters.values(), added]
     )
