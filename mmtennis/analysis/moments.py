@@ -4,7 +4,7 @@ import numpy as np
 
 from mmtennis.analysis.finder import SideTally, rule_of
 from mmtennis.analysis.peaks import SPACING, Peak, events_among, scan, without_gestures
-from mmtennis.analysis.slow_motion import with_second_look, with_slow_stretches
+from mmtennis.analysis.slow_motion import slowed_by, with_second_look, with_slow_stretches
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion.moments import CLEAR, STEP
 from mmtennis.motion.take import RATE
@@ -45,6 +45,7 @@ class Moments:
             found = with_slow_stretches(self.model, take, self.curve, found)
         if self.rule.plain:
             found = without_gestures(found, self.curve, self.rule.plain)
+        self.slowed_by = slowed_by(found)
         self.found = {peak.frame: peak for peak in sorted(found, key=lambda peak: peak.frame)}
         self.peaks = np.array(list(self.found), float)
         if self.rule.possible and found:
@@ -97,5 +98,5 @@ class Moments:
             confidence=float(scores[best]),
             scores=dict(zip(self.model.labels, scores.tolist(), strict=True)),
             style=split_style(kind)[1],
-            slowed=peak.slowed,
+            slowed=self.slowed_by * peak.slowed,
         )

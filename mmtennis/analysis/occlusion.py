@@ -4,12 +4,15 @@ Such a model has no map by joint for Grad-CAM to weigh. It has learned with join
 hidden joint is no input that it has never seen.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from mmtennis.analysis.finder import SideTally
 from mmtennis.analysis.moments import Moments
 from mmtennis.analysis.replay import make_replay
 from mmtennis.analysis.results import Explanation
+from mmtennis.analysis.slow_motion import sped_up
 from mmtennis.analysis.subject import Subject
 from mmtennis.motion.clips import mirror
 from mmtennis.motion.moments import core_joints
@@ -57,28 +60,34 @@ def explain_by_hiding(
     model, take = subject.model, subject.take
     subject.sport.check_side(side)
     if model.task.learned:
-        moments = Moments(subject, whole=False)
+        moments = Moments(subject, whole=True)
         found = moments.repeats()
         anchors = np.array([peak.frame for peak in found], float)
         classes, side = moments.name(found, SideTally(side))
         scores = classes @ model.class_labels
+        factors = np.array([moments.slowed_by if peak.slowed else 1 for peak in found])
         if at is not None:
-            near = np.abs(anchors - at * RATE) <= moments.spacing * RATE / 2
+            near = np.abs(anchors - at * RATE) <= factors * moments.spacing * RATE / 2
+            factors = factors[near] if near.any() else np.ones(1, int)
             anchors = anchors[near] if near.any() else np.array([at * RATE])
             scores = scores[near] if near.any() else moments.scores_at(at * RATE)
     else:
         anchors = model.task.anchors(take, model.clip)
         scores, _ = model.predict(model.clip.cut(take, anchors, False))
+        factors = np.ones(len(anchors), int)
     target = int(scores.mean(0).argmax()) if label is None else model.labels.index(label)
     best = int(scores[:, target].argmax())
     mirrored = side is not None and side != subject.sport.sides[0]
-    clips = model.clip.cut(take, anchors[[best]], False)
+    factor = int(factors[best])  # slow motion is explained at the pace at which it was named
+    take, anchor = sped_up(take, factor), anchors[best] / factor
+    clips = model.clip.cut(take, np.array([anchor]), False)
     clip = mirror(clips, model.clip.layout, np.array([mirrored]))[0]
     importance = _importance(model, clip, target)
+    replay = make_replay(model.clip, take, anchor, importance, mirrored=mirrored)
     return Explanation(
         model.labels[target],
         dict(zip(model.labels, scores[best].tolist(), strict=True)),
-        make_replay(model.clip, take, anchors[best], importance, mirrored=mirrored),
+        replace(replay, times=replay.times * factor),
         topology={},
         frame_weights={},
     )

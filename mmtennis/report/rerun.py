@@ -63,7 +63,7 @@ def _as_event(entry: Entry, duration: float) -> Event:
     scores = entry.details.get("scores", {})
     event = Event(start, peak, end, entry.label, confidence, scores, player=entry.player)
     style = entry.details.get("style") if entry.label == entry.found_as else None
-    return replace(event, style=style, slowed=entry.details.get("slowed", False))
+    return replace(event, style=style, slowed=entry.details.get("slowed", 0))
 
 
 def stored_motion(results: Results, player: str) -> Motion | None:

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-SLOW_PACE = 4
-"""How far slow motion is taken to be slowed down. Models also cope with twice or half that."""
-
 
 @dataclass(frozen=True)
 class Event:
@@ -14,7 +11,7 @@ class Event:
 
     Attributes:
         style: A kind of the label, such as a backhand's ``slice``.
-        slowed: Whether it was found in slow motion, so that its speeds are not known.
+        slowed: 0, or in slow motion about how many times it is slowed: too rough for speeds.
         player: The name of one of the analysis's players.
         contact: The estimated time of its key moment, such as the racket meeting the ball.
         phases: The start and end of those of the sport's phases that were found. They may
@@ -30,7 +27,7 @@ class Event:
     confidence: float
     scores: dict[str, float] = field(repr=False)
     style: str | None = field(default=None, kw_only=True)
-    slowed: bool = field(default=False, kw_only=True)
+    slowed: int = field(default=0, kw_only=True)
     player: str = field(default="0", kw_only=True)
     contact: float | None = field(default=None, kw_only=True)
     phases: dict[str, tuple[float, float]] = field(default_factory=dict, repr=False, kw_only=True)

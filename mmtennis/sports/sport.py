@@ -8,7 +8,7 @@ import numpy as np
 from mmtennis.motion import Motion
 from mmtennis.motion.take import Take
 from mmtennis.skeletons import Layout
-from mmtennis.sports.events import SLOW_PACE, Event
+from mmtennis.sports.events import Event
 from mmtennis.sports.measures import Curve, Measure, Phase, Reference
 from mmtennis.utils.errors import InputError
 
@@ -90,11 +90,12 @@ class Sport:
     ) -> list[Event]:
         """``measure``, with slow motion at about its true pace: right in frames, not in seconds."""
         measured = [*self.measure([e for e in events if not e.slowed], motion, offset, side)]
-        if faster := [event.stretched(1 / SLOW_PACE) for event in events if event.slowed]:
-            timed = [m.key for m in self.measures if m.unit.rpartition("/")[2] == "s"]
-            motion = replace(motion, fps=motion.fps * SLOW_PACE)
-            for event in self.measure(faster, motion, offset / SLOW_PACE, side):
-                measured.append(event.stretched(SLOW_PACE).without(timed, "slowed"))
+        timed = [m.key for m in self.measures if m.unit.rpartition("/")[2] == "s"]
+        for factor in {event.slowed for event in events if event.slowed}:
+            faster = [event.stretched(1 / factor) for event in events if event.slowed == factor]
+            sped_up = replace(motion, fps=motion.fps * factor)
+            for event in self.measure(faster, sped_up, offset / factor, side):
+                measured.append(event.stretched(factor).without(timed, "slowed"))
         return sorted(measured, key=lambda event: event.peak)
 
     def check_side(self, side: str | None) -> None:

@@ -88,10 +88,29 @@ def test_small_strokes_at_their_true_pace_are_no_slow_motion(model, take):
     assert "slow_motion" not in analysis.inferred
 
 
-def test_one_soft_stroke_among_quick_ones_is_no_slow_motion(model, take):
-    soft = interpolate(take.keypoints, np.arange(1200, 1440, 1 / 5))
-    analysis = model.analyze(replace(take, keypoints=np.concatenate([take.keypoints[:1200], soft])))
-    assert len(analysis.strokes) >= 5 and "slow_motion" not in analysis.inferred
+@pytest.mark.parametrize(
+    ("start", "end", "slowed"), [(3.07, 11.65, 4), (3.07, 9, 2), (5.07, 7.03, 4), (11.65, 14.3, 8)]
+)
+def test_only_the_slowed_part_of_a_recording_loses_its_speeds(model, take, start, end, slowed):
+    times = np.r_[0:start:0.01, start : end : 0.01 / slowed, end : take.duration : 0.01]
+    points = interpolate(take.keypoints, times * take.fps)
+    strokes = model.analyze(replace(take, keypoints=points)).strokes
+    assert [times[round(100 * s.peak)] for s in strokes] == pytest.approx(FOREHANDS, abs=0.1)
+    for stroke, time in zip(strokes, FOREHANDS, strict=True):
+        assert bool(stroke.slowed) == (start < time < end) == (stroke.wrist_speed is None)
+
+
+@pytest.mark.parametrize("slowed", [2, 3, 4, 8])
+def test_slow_motion_changes_no_contact_and_no_explanation(model, take, slowed):
+    slow = replace(take, fps=100 / slowed)
+    strokes = model.analyze(slow).strokes
+    for stroke, real in zip(strokes, model.analyze(take).strokes, strict=True):
+        assert stroke.contact / slowed == pytest.approx(real.contact, abs=0.03)
+    explanation = model.explain(slow, at=strokes[2].peak)
+    assert explanation.scores["forehand"] > 0.9
+    assert explanation.replay.times[[0, -1]] / slowed == pytest.approx(
+        FOREHANDS[2] + np.array([-1.6, 1.07]), abs=0.3
+    )
 
 
 @pytest.mark.parametrize("joint", ["torso", "left_hip", "neck"])
