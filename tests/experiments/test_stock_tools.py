@@ -6,6 +6,7 @@ import sys
 
 import pytest
 import torch
+from mmengine.logging import MMLogger
 from support import ROOT, SMALL, cli
 
 from mmtennis import InputError
@@ -28,7 +29,9 @@ def tool(monkeypatch, capsys, tmp_path):
 
     def run(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-        run_stock_script(name if name == "test" else analysis_tool(name))
+        with monkeypatch.context() as patch:  # or runs in one second share a log that is gone
+            patch.setattr(MMLogger, "_instance_dict", MMLogger._instance_dict.copy())
+            run_stock_script(name if name == "test" else analysis_tool(name))
         return capsys.readouterr().out
 
     return run
