@@ -3,10 +3,10 @@
 import json
 import pickle
 import sys
+import time
 
 import pytest
 import torch
-from mmengine.logging import MMLogger
 from support import ROOT, SMALL, cli
 
 from mmtennis import InputError
@@ -29,9 +29,9 @@ def tool(monkeypatch, capsys, tmp_path):
 
     def run(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-        with monkeypatch.context() as patch:  # or runs in one second share a log that is gone
-            patch.setattr(MMLogger, "_instance_dict", MMLogger._instance_dict.copy())
-            run_stock_script(name if name == "test" else analysis_tool(name))
+        # MMEngine names a run by its second, and runs of one name share their logger and folders.
+        time.sleep(1.01 - time.time() % 1)
+        run_stock_script(name if name == "test" else analysis_tool(name))
         return capsys.readouterr().out
 
     return run
