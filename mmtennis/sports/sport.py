@@ -1,11 +1,13 @@
 """What the rest of the product asks of a sport."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from mmtennis.motion import Motion
+from mmtennis.motion.motion import FPS_RANGE
 from mmtennis.motion.take import Take
 from mmtennis.skeletons import Layout
 from mmtennis.sports.events import Event
@@ -93,7 +95,8 @@ class Sport:
         timed = [m.key for m in self.measures if m.unit.rpartition("/")[2] == "s"]
         for factor in {event.slowed for event in events if event.slowed}:
             faster = [event.stretched(1 / factor) for event in events if event.slowed == factor]
-            sped_up = replace(motion, fps=motion.fps * factor)
+            stride = math.ceil(motion.fps * factor / FPS_RANGE[1])
+            sped_up = replace(motion.part(np.s_[::stride]), fps=motion.fps * factor / stride)
             for event in self.measure(faster, sped_up, offset / factor, side):
                 measured.append(event.stretched(factor).without(timed, "slowed"))
         return sorted(measured, key=lambda event: event.peak)

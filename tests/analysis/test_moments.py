@@ -78,6 +78,13 @@ def test_slow_motion_gives_its_strokes_and_no_speed(model, take, slowed, view):
     assert "slow_motion" not in model.analyze(take).inferred
 
 
+def test_slow_motion_near_the_highest_rate_is_measured(model, take):
+    points = interpolate(take.keypoints, np.arange(0, 700, 1 / 80))  # 8,000 Hz, played at 2,000
+    strokes = model.analyze(replace(take, keypoints=points, fps=2000)).strokes
+    real = model.analyze(take).strokes[:3]
+    assert [s.contact / 4 for s in strokes] == pytest.approx([s.contact for s in real], abs=0.03)
+
+
 def test_small_strokes_at_their_true_pace_are_no_slow_motion(model, take):
     pose = take.keypoints - take.keypoints[:, [2]]
     far = filmed(
