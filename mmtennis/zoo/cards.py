@@ -40,6 +40,7 @@ def card(
 ) -> str:
     metadata, (result,) = record["Metadata"], record["Results"]
     scores = "".join(f"- {name}: {value:.1f}%\n" for name, value in result["Metrics"].items())
+    scores = scores.replace("per stroke", f"per {info.task.sport.noun}")
     limits = [*limits, *["The confidence is not calibrated."] * (info.temperature == 1)]
     return f"""# {record["Name"]}
 

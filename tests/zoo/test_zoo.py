@@ -12,7 +12,7 @@ from mmtennis.experiments.configs import load_config
 from mmtennis.experiments.publish import publish
 from mmtennis.simulation import simulate_rally
 from mmtennis.utils.files import sha256
-from mmtennis.zoo.cards import zoo_table
+from mmtennis.zoo.cards import card, zoo_table
 from mmtennis.zoo.index import entries, find
 from mmtennis.zoo.info import ModelInfo
 
@@ -28,6 +28,13 @@ def test_the_shipped_zoo_is_whole_small_and_in_the_docs():
     assert sum(file.stat().st_size for file in files) <= 35e6
     table = zoo_table(entry.record for entry in SHIPPED.values())
     assert table in (ROOT / "docs/model-zoo.md").read_text() and cli("zoo", "list") == table
+
+
+@pytest.mark.parametrize(("name", "noun"), [("tennis", "stroke"), ("skating", "jump")])
+def test_a_card_names_its_sports_events(name, noun):
+    text = card(SHIPPED[name].record, load_model(name).info, "", "", [])
+    (line,) = (line for line in text.splitlines() if f"Accuracy per {noun}" in line)
+    assert line in SHIPPED[name].file("README").read_text()
 
 
 @pytest.mark.parametrize("name", HELD_OUT)
@@ -103,8 +110,8 @@ def test_publishing_scores_strips_and_hashes(published, trained):
     assert (published / record["Weights"]).stat().st_size < (
         trained / "epoch_10.pth"
     ).stat().st_size / 2
-    assert "Trained on 4 players" in (card := (published / record["README"]).read_text())
-    assert "- Simulated." in card
+    assert "Trained on 4 players" in (text := (published / record["README"]).read_text())
+    assert "- Simulated." in text
     with pytest.raises(InputError, match="already has mine"):
         publish(load_config(SMALL), trained / "best.pth", "mine", published)
 
