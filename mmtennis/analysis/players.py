@@ -22,6 +22,8 @@ LEAST_ACTIVITY = 0.1
 """Events per tracked second, as a share of the busiest player's. Even in doubles all get more."""
 LEAST_CERTAINTY = 0.8
 """The summed confidence of a player's events. One doubtful swing is a wave or a thrown ball."""
+BACKGROUND = 0.5
+"""Under this share of the main person's size, such a swing is an estimator's noise in the crowd."""
 Answer = TypeVar("Answer")
 
 
@@ -38,7 +40,7 @@ class _Person:
         subject = Subject(model, motion.part(slice(self.first, end)), self.first / motion.fps)
         events, self.side, self.curve = find_events(subject, side)
         self.events = subject.measure(events, self.side, name)
-        self.model, self.cleaned = subject.model.name, subject.cleaned
+        self.model, self.cleaned, self.size = subject.model.name, subject.cleaned, subject.take.size
         self.untracked = subject.untracked(self.side)
         self.certainty = sum(event.confidence for event in self.events)
         self.activity = len(self.events) / max(np.count_nonzero(~self.untracked) / RATE, 1)
@@ -68,16 +70,10 @@ def _placed(values: np.ndarray, first: int, count: int, elsewhere: float) -> np.
 
 def _those_who_play(people: list[_Person]) -> list[_Person]:
     """If nobody plays, the first person stands for the recording."""
-    busiest = max(people, key=lambda person: person.certainty)
-    return [
-        person
-        for person in people
-        if person is busiest
-        or (
-            person.certainty >= LEAST_CERTAINTY
-            and person.activity >= LEAST_ACTIVITY * busiest.activity
-        )
-    ]
+    certain = [person for person in people if person.certainty >= LEAST_CERTAINTY]
+    near = [person for person in people if person.size >= BACKGROUND * people[0].size]
+    busiest = max(certain or near, key=lambda person: person.certainty)
+    return [p for p in certain if p.activity >= LEAST_ACTIVITY * busiest.activity] or [busiest]
 
 
 def _names(motions: Sequence[Motion]) -> list[str]:

@@ -145,6 +145,24 @@ def test_one_person_stands_for_a_recording_in_which_nobody_plays(model):
         model.analyze([coach, coach])
 
 
+@pytest.mark.parametrize(
+    ("size", "swings", "player"), [(0.3, 1, "coach"), (0.7, 1, "ann"), (0.3, 3, "ann")]
+)
+def test_one_doubtful_swing_in_the_background_makes_no_player(
+    model, size, swings, player, monkeypatch
+):
+    monkeypatch.setattr("mmtennis.analysis.players.LEAST_CERTAINTY", 1.01)  # above any one swing's
+    coach, ann, *_ = crowd()
+    ann = lost(EVERYTHING, PEAKS[swings - 1] + 1, motion=ann)
+    people = [
+        replace(motion, keypoints=motion.keypoints[..., 1:] * [scale, -scale], units=None)
+        for motion, scale in ((coach, 1), (ann, size))
+    ]
+    analysis = model.analyze(people)
+    assert [p.name for p in analysis.players] == [player]
+    assert len(analysis.strokes) == swings * (player == "ann")
+
+
 def test_the_command_names_players_and_untracked_time_and_picks_one(tmp_path):
     save_motion(crowd(), tmp_path / "club.npz")
     output = run("analyze", tmp_path / "club.npz", "--out", tmp_path / "all").output
