@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mmtennis.motion.damage import placeholders
 from mmtennis.motion.footage import Footage
 from mmtennis.skeletons import LayoutLike
 from mmtennis.skeletons.orders import joints_in
@@ -122,12 +123,12 @@ def check_size(frames: float, points: int) -> None:
 
 
 def blank_zeros(points: np.ndarray, rooted: bool = False) -> np.ndarray:
-    """Mark points at exactly the origin as missing, in place: trackers write that for lost ones.
+    """Mark ``placeholders`` as missing, in place.
 
     Data that may be ``rooted``, or centred on a joint, keeps a joint that never leaves the origin.
     """
-    lost = np.asarray(~points.any(axis=-1))
+    lost = placeholders(points)
     if rooted and (still := (lost | np.isnan(points[..., 0])).all(axis=0)).sum() == 1:
-        lost[:, still] = lost.all(axis=1, keepdims=True)
+        lost[:, still] &= lost.all(axis=1, keepdims=True) | (points[:, still, 0] != 0)
     points[lost] = np.nan
     return points

@@ -1,21 +1,26 @@
 """Put a file's rows on an even clock, by their time stamps or their frame numbers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, check_size
 from mmtennis.io.fields import SECONDS_PER_STAMP
+from mmtennis.io.text import clock_time, parse_number
 from mmtennis.motion.motion import FPS_RANGE, MAX_HOURS
 from mmtennis.skeletons.names import normalise
 from mmtennis.utils.errors import InputError
 
 JITTER = 0.25
 """Frames by which the stamps of an even recording may stray, beyond their rounding."""
+LATE_JITTER = 1.25
+"""The same for stamps that were taken once each frame was processed, not when it was filmed."""
 PAUSE_STEPS = 2.5
 """A step this many times as long as those around it is a pause, and is not bridged."""
 SAME_RATE = 0.03  # as a share
 FASTEST_CAMERA = 300  # per second; steps of 1, 2 or 3 count frames, not milliseconds
+COMPARED_ROWS = 5000
 NEIGHBOURS = 9  # the steps that tell the rate at one moment
 
 
@@ -68,13 +73,22 @@ def to_seconds(stamps: np.ndarray, title: str) -> np.ndarray | None:
     return None if step >= 1 and not np.any(stamps % 1) else stamps
 
 
+def runs_like_a_clock(cells: Iterable[object]) -> bool:
+    """Whether a field of no known name holds stamps, and not each frame's time to process, say."""
+    try:
+        steps = np.diff([clock_time(c) if ":" in c else parse_number(c) for c in map(str, cells)])
+    except InputError:
+        return False
+    return bool((steps >= 0).all() and steps.any())
+
+
 def read_clock(capture: Capture, options: Options) -> Clock:
     """The rate is the user's ``fps``, or else the stamps', the header's or ``default_fps``."""
     times, numbers, given = capture.times, capture.frames, options.fps
     stated = capture.fps and _tidy(capture.fps)
     if times is not None and len(times) > 1:
         try:
-            clock = _stamped_clock(times, numbers, stated)
+            clock = _stamped_clock(capture, times, stated)
         except InputError:
             # Without frame numbers, repeated times may be people whose rows must not be mixed.
             is_ignored = (given and numbers is not None) or stated or not np.ptp(times)
@@ -118,14 +132,17 @@ def _counted(numbers: np.ndarray) -> np.ndarray:
     return np.cumsum(np.append(0, steps)).astype(np.intp)
 
 
-def _stamped_clock(times: np.ndarray, numbers: np.ndarray | None, stated: float | None) -> Clock:
-    rounding = _rounding(times)
+def _stamped_clock(capture: Capture, times: np.ndarray, stated: float | None) -> Clock:
+    numbers, rounding = capture.frames, _rounding(times)
     if not np.ptp(times) <= MAX_HOURS * 3600:
         raise InputError(f"its times span more than the limit of {MAX_HOURS} hours. Check them.")
     clock = _even_clock(times, numbers, rounding)
     if clock is None:
         times = _rising(times)
         clock = _even_clock(times, numbers, rounding) or _uneven_clock(times)
+    # Uneven frames, or even ones with late stamps? On the true clock the movement is smoother.
+    if not clock.is_even and (even := _even_clock(times, numbers, rounding, LATE_JITTER)):
+        clock = min(clock, even, key=lambda clock: _roughness(capture, clock))
     if not stated or not clock.is_even:
         return clock
     if (
@@ -134,6 +151,14 @@ def _stamped_clock(times: np.ndarray, numbers: np.ndarray | None, stated: float 
     ):
         return Clock(clock.frames, stated)  # the same rate, and more exact than rounded stamps
     return Clock(clock.frames, clock.fps, ("fps",))
+
+
+def _roughness(capture: Capture, clock: Clock) -> float:
+    """The summed changes of the points' velocities, over the first rows."""
+    frames = clock.frames if capture.rows is None else clock.frames[capture.rows]
+    seconds = np.diff(frames[:COMPARED_ROWS])[:, None, None] / clock.fps
+    velocities = np.diff(capture.points[:COMPARED_ROWS], axis=0) / seconds
+    return float(np.nansum(np.abs(np.diff(velocities, axis=0))))
 
 
 def _rising(times: np.ndarray) -> np.ndarray:
@@ -159,7 +184,9 @@ def _rounding(times: np.ndarray) -> float:
     return 1e-4
 
 
-def _even_clock(times: np.ndarray, numbers: np.ndarray | None, rounding: float) -> Clock | None:
+def _even_clock(
+    times: np.ndarray, numbers: np.ndarray | None, rounding: float, jitter: float = JITTER
+) -> Clock | None:
     """The clock of rows that came at one rate, bar skipped frames and pauses, or else None."""
     steps = np.diff(times)
     # Stamps that repeat are too coarse to give a rate, unless they go on for long.
@@ -175,7 +202,7 @@ def _even_clock(times: np.ndarray, numbers: np.ndarray | None, rounding: float) 
         stray = np.cumsum(np.append(0, (steps - counts * period)[~paused]))
         # Stamps as coarse as the frames are exact, and a step of two is a skipped frame.
         slack = rounding if steps.min() == 0 or rounding < 0.9 * period else 0
-        if period and np.ptp(stray) <= 1.2 * slack + JITTER * period:
+        if period and np.ptp(stray) <= 1.2 * slack + jitter * period:
             counts[paused] = np.diff(np.round(np.cumsum(steps[paused]) / period), prepend=0)
             if counts.max() > 1 and _local_steps(counts).max() > 1:
                 return None  # skipping frames for long is another rate

@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros, check_size
-from mmtennis.io.clock import to_seconds
-from mmtennis.io.fields import find_fields, frame_number
+from mmtennis.io.clock import runs_like_a_clock, to_seconds
+from mmtennis.io.fields import find_fields, frame_number, time_like
 from mmtennis.io.headers import Header
 from mmtennis.io.people import by_subject, by_track
 from mmtennis.io.tables import Row, Table, is_number
 from mmtennis.io.text import clock_time
 from mmtennis.io.unnamed import HIGHEST_SCORE, split_channels, to_pixels, unflatten
 from mmtennis.utils.errors import InputError
+
+STAMPS_TRIED = 500  # rows: several frames of a long table
 
 
 class _Labels(dict[str, int]):
@@ -28,6 +30,8 @@ class _Labels(dict[str, int]):
 
 
 def read_columns(table: Table, header: Header, options: Options) -> list[Capture]:
+    if "time" not in header.fields:
+        header.fields |= _other_stamps(table, header)
     capture, fields, labels = read_rows(table, header, options)
     key = next((key for key in ("track", "person") if key in fields), None)
     ids = labels[key].texts(fields[key]) if key else []
@@ -54,6 +58,14 @@ def read_columns(table: Table, header: Header, options: Options) -> list[Capture
     if several:
         return by_track(capture, ids, options, join_ids=key != "person")
     return by_subject(replace(capture, person=next(iter(ids), None)))
+
+
+def _other_stamps(table: Table, header: Header) -> dict[str, int]:
+    for column in map(header.titles.index, time_like(tuple(header.titles))):
+        rows = table.head(header.last, STAMPS_TRIED)
+        if runs_like_a_clock(cells[column] for _, cells in rows if column < len(cells)):
+            return {"time": column}
+    return {}
 
 
 def read_bare(table: Table, rows: list[Row], options: Options) -> list[Capture] | None:

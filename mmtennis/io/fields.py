@@ -19,6 +19,7 @@ SECONDS_PER_STAMP: dict[str, float | None] = {
     "posmsec": 1e-3,
 }
 """The names of time stamps, each with its unit if it tells one."""
+_TIME_LIKE = re.compile("time|stamp|clock|elapsed|^ts$")
 NUMBERED = re.compile(r"(.*?)(\d{1,12})(\D*)")
 """The name of a frame's file. Its last number counts."""
 
@@ -57,6 +58,12 @@ def _find(names: tuple[str, ...]) -> dict[str, str]:
 def find_fields(names: Iterable[str]) -> dict[str, str]:
     """``{field: name}`` for each of ``FIELDS`` that is among ``names``."""
     return _find(tuple(names))
+
+
+@lru_cache(maxsize=256)
+def time_like(names: tuple[str, ...]) -> list[str]:
+    """Those that may be time stamps, such as ``capture_time``. Only their values can tell."""
+    return [name for name in names if _TIME_LIKE.search(normalise(name))]
 
 
 def frame_number(value: str | float) -> float:

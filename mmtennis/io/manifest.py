@@ -24,6 +24,7 @@ _WORDS = "|".join(word for words in _EDGES.values() for word in words)
 _EDGE = re.compile(rf"(time|t)?(?P<word>{_WORDS})(time)?(?P<unit>{'|'.join(TIME_UNITS)}|)")
 _TIME_LIKE = re.compile(
     r"time|frame|start|begin|stop|finish|onset|offset|duration|length|second|minute|^end|end$"
+    r"|clock|stamp|interval|^(when|range|span|t[se]|tm(in|ax))$"
     r"|(?<![a-z])(end|from|to|until|in|out|at|t|s|ms|secs?|min|first|last|peak|hit|contact|impact)"
     r"(?![a-z])"
 )

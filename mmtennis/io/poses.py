@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from mmtennis.io.capture import Capture, Options, check_size
-from mmtennis.io.clock import to_seconds
+from mmtennis.io.clock import runs_like_a_clock, to_seconds
 from mmtennis.io.documents import entries
-from mmtennis.io.fields import NUMBERED, find_fields, frame_number
+from mmtennis.io.fields import NUMBERED, find_fields, frame_number, time_like
 from mmtennis.io.people import by_track
 from mmtennis.io.qualisys import read_qualisys
 from mmtennis.io.text import clock_time
@@ -39,6 +39,7 @@ class Detections:
     def __init__(self) -> None:
         self.frames: dict[float, float] = {}  # number -> time stamp, or NaN
         self.stamp = ""  # the key of those stamps
+        self.other_stamps: dict[str, dict[float, Any]] = {}  # key -> number -> what may be a stamp
         self.numbers: list[float] = []
         self.ids: list[str | None] = []
         self.values = bytearray()
@@ -69,9 +70,11 @@ class Detections:
             fields = find_fields(frame)
             if "frame" in fields:
                 number = frame_number(frame[fields["frame"]])
-            if "time" in fields and (stamp := frame[fields["time"]]) is not None:
-                self.stamp = fields["time"]
-                time = clock_time(stamp) if isinstance(stamp, str) else float(stamp)
+            if "time" not in fields:
+                for key in time_like(tuple(frame)):
+                    self.other_stamps.setdefault(key, {})[number] = frame[key]
+            elif (stamp := frame[fields["time"]]) is not None:
+                self.stamp, time = fields["time"], _time(stamp)
         self.frames[number] = time
         self._add_people(number, frame, None)
 
@@ -110,6 +113,10 @@ class Detections:
             capture = split_channels(values, options)
         if self.image:
             to_pixels(capture.points, *self.image)
+        for key, found in self.other_stamps.items():
+            if not self.stamp and runs_like_a_clock(found[number] for number in sorted(found)):
+                self.stamp = key
+                self.frames |= {number: _time(stamp) for number, stamp in found.items()}
         frames, stamps = np.array(sorted(self.frames.items()), float).T
         if (stamped := ~np.isnan(stamps)).sum() > 1:  # a frame that shows nobody may have none
             pace = np.ptp(stamps[stamped]) / np.ptp(frames[stamped])
@@ -120,6 +127,10 @@ class Detections:
         capture.frames, capture.rows = frames, np.searchsorted(frames, self.numbers)
         capture.names, capture.fps, capture.units = self.names, self.fps, self.units
         return by_track(capture, self.ids, options)
+
+
+def _time(stamp: str | float) -> float:
+    return clock_time(stamp) if isinstance(stamp, str) else float(stamp)
 
 
 def _identity(person: dict[str, Any], fields: Mapping[str, str], outer: Any) -> Any:

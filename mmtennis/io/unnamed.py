@@ -9,6 +9,7 @@ import numpy as np
 
 from mmtennis.io.capture import Capture, Options, blank_zeros
 from mmtennis.motion.anatomy import HUMAN, humanness, quantile, sample_frames
+from mmtennis.motion.damage import placeholders
 from mmtennis.skeletons.names import normalise, split_subjects
 from mmtennis.skeletons.orders import ORDERS, joints_in, orders_of
 from mmtennis.utils.errors import InputError
@@ -186,4 +187,4 @@ def to_pixels(points: np.ndarray, width: float, height: float) -> None:
     _, joints, dims = points.shape
     x, y = quantile(points[:: len(points) // 100 + 1, :, :2].reshape(-1, 2), 0.5)
     if 0.02 < x < 1 and 0.1 < y < 1 and (dims == 2 or joints == len(ORDERS["mediapipe33"])):
-        points[..., :2] *= (width, height)
+        points[~placeholders(points), :2] *= (width, height)

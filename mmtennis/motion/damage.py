@@ -31,23 +31,28 @@ SWAPPED_TOGETHER = (
 )
 
 
+def placeholders(points: np.ndarray) -> np.ndarray:
+    """Which ``points`` (..., D) are 0 along every axis, or -1, as trackers write a lost one."""
+    lost = np.asarray((points[..., 0] == 0) | (points[..., 0] == -1))
+    lost[lost] = np.ptp(points[lost], axis=1) == 0
+    return lost
+
+
 def blank_origin(motion: Motion) -> Motion:
-    """Mark points at exactly the origin as missing: trackers write that for a lost one.
+    """Mark ``placeholders`` as missing.
 
     A recording that is centred on a joint keeps that joint, which is told by never leaving the
     origin and by lying within the body.
     """
     points = motion.keypoints
-    lost = points[..., 0] == 0
-    lost[lost] = ~points[lost].any(axis=1)
-    if not lost.any():
+    if not (lost := placeholders(points)).any():
         return motion
     blanked = np.where(lost[..., None], np.nan, points)
     missing = np.isnan(blanked[..., 0])
     if (still := missing.all(axis=0) & lost.any(axis=0)).sum() == 1:
         middle = np.array([mean(along) for along in blanked.T])
         if length(middle) < mean(length(blanked - middle)):
-            kept = lost[:, still.argmax()] & ~missing.all(axis=1)
+            kept = (points[:, still.argmax(), 0] == 0) & ~missing.all(axis=1)
             blanked[kept, still.argmax()] = 0
     return replace(motion, keypoints=blanked)
 

@@ -286,6 +286,8 @@ def test_other_names_for_start_and_end(tmp_path, header, times):
         ("start_frame,end_frame", "line 2: the column 'start_frame' looks like a time"),
         ("start,until", "line 2: the column 'until' looks like a time"),
         ("t0,t1", "line 2: the column 't0' looks like a time"),
+        ("tmin,tmax", "line 2: the column 'tmin' looks like a time"),
+        ("ts,te", "line 2: the column 'ts' looks like a time"),
         ("inicio,fin", "a.npz is both forehand and backhand"),
     ],
 )

@@ -74,12 +74,13 @@ def test_a_stated_order_is_not_second_guessed(tmp_path):
     assert load_motion(path, fps=30, dims=3, layout="h36m17").joint_names[16] == "right_wrist"
 
 
-def test_a_point_at_the_origin_is_missing_whatever_its_score(tmp_path):
+@pytest.mark.parametrize("lost", [0, -1])
+def test_a_trackers_mark_for_a_lost_point_is_missing_whatever_its_score(tmp_path, lost):
     poses = scored(pixels(COCO), 0.45)
-    poses[5:9, 10, :2] = poses[:, 3, :2] = 0
+    poses[5:9, 10, :2] = poses[:, 3, :2] = lost
     path = Example("a.json", [[summary(pose)] for pose in poses], None).write(tmp_path)
     np.testing.assert_array_equal(
-        np.isnan(load_motion(path, fps=30).keypoints), poses[..., :2] == 0
+        np.isnan(load_motion(path, fps=30).keypoints), poses[..., :2] == lost
     )
 
 

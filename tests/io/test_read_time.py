@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 from layouts import table
 
 from mmtennis import InputError, load_motion
+from mmtennis.simulation import simulate_rally
 
 EVEN = np.arange(90) / 30
 
@@ -89,6 +92,9 @@ def test_speed_survives_a_change_of_rate(tmp_path, rates):
         ("timestamp", (EVEN * 1e9).round()),
         ("Time (Seconds)", EVEN),
         ("timestamp_us", EVEN * 1e6),
+        ("capture_time", EVEN + 1.7e9),
+        ("SampleTime (ms)", EVEN * 1e3),
+        ("wall clock", [f"10:00:{t:06.3f}" for t in EVEN]),
         ("time", [f"0:00:{t:06.3f}" for t in EVEN]),
         ("time", [f"2024-05-01 10:00:{t:09.6f}" for t in EVEN]),
         ("time", [*EVEN[:-3], 0, 0, 0]),
@@ -98,6 +104,34 @@ def test_even_stamps_however_written_leave_the_rows_as_they_are(tmp_path, title,
     motion = load(tmp_path, EVEN, stamps, title)
     assert motion.fps == pytest.approx(30, abs=0.04)
     np.testing.assert_allclose(motion.keypoints[:, 0], circle(EVEN), rtol=1e-6)
+
+
+@pytest.mark.parametrize("cells", [0.02 + EVEN % 0.07, ["noon"] * 90, [0.5] * 90])
+def test_a_column_that_is_only_named_like_a_time_is_none(tmp_path, cells):
+    assert load(tmp_path, EVEN, cells, "inference_time", default_fps=50).fps == 50
+
+
+def test_stamps_of_another_name_count_in_json(tmp_path):
+    pose = simulate_rally(["forehand"])[0]
+    frames = [
+        dict(
+            inference_time=0.02 + n % 3 / 100,
+            capture_time=n / 20,
+            keypoints=dict(zip(pose.joint_names, points.tolist(), strict=True)),
+        )
+        for n, points in enumerate(pose.keypoints)
+    ]
+    (tmp_path / "a.json").write_text(json.dumps(frames))
+    assert load_motion(tmp_path / "a.json", default_fps=30).fps == 20
+
+
+@pytest.mark.parametrize("filmed_evenly", [True, False])
+@pytest.mark.parametrize("jitter", [0.012, 0.025])
+def test_speed_survives_late_stamps_and_late_frames(tmp_path, jitter, filmed_evenly):
+    late = EVEN + np.random.default_rng(0).uniform(0, jitter, len(EVEN))
+    motion = load(tmp_path, EVEN if filmed_evenly else late, late.round(4))
+    speed = np.linalg.norm(np.diff(motion.keypoints[:, 0], axis=0), axis=1) * motion.fps
+    assert speed[1:-1] == pytest.approx(2 * np.pi, rel=0.02)
 
 
 def test_fps_overrides_a_rate_and_default_fps_only_fills_in(tmp_path):

@@ -139,10 +139,11 @@ def test_what_is_no_body_is_refused_with_the_cause_and_the_option(dims):
     assert prepare(motion(shuffled), BODY, refuse=False).tracked.all()
 
 
-def test_the_origin_is_missing_unless_the_recording_is_centred_there():
+@pytest.mark.parametrize("mark", [0, -1])
+def test_a_placeholder_is_missing_unless_the_recording_is_centred_there(mark):
     image, ankle, torso = METRES[..., :2] * 300 + 400, BODY.pair("ankle")[0], BODY.root
-    image[:, ankle] = image[5:9, torso] = 0
+    image[:, ankle] = image[5:9, torso] = mark
     lost = np.isnan(check_body(motion(image)).keypoints[..., 0])
-    np.testing.assert_array_equal(lost, ~image.any(2))
+    np.testing.assert_array_equal(lost, (image == mark).all(2))
     centred = replace(RALLY, keypoints=RALLY.keypoints - RALLY.keypoints[:, [torso]])
     assert not np.isnan(check_body(centred).keypoints).any()
