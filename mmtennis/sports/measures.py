@@ -9,7 +9,7 @@ REASONS = {
     "flat": f"One camera does not measure depth, so it cannot be seen or {_TOO_ROUGH}",
     "estimated": f"The joints come from a depth camera or a pose estimator, so {_TOO_ROUGH}",
     "rate": f"The frame rate is so low that {_TOO_ROUGH}",
-    "slowed": "It is in slow motion, by a factor that is not known. Give the true --fps.",
+    "slowed": "It looks like slow motion, by a factor known only roughly. Give the true --fps.",
     "inapplicable": "It does not apply to this type.",
     "absent": "The recording does not track the point that it needs, such as the racket.",
     "units": "The recording's unit of length is not known. Give it with --units.",

@@ -30,6 +30,7 @@ def _measure(setup: Setup, size: int) -> dict[str, float]:
     brief = ("--set", "train_cfg.max_epochs=2")
     options = ("--work-dir", run, "--cfg-options", "train_cfg.max_epochs=2")
     roots = [f"{key}_dataloader.dataset.root={folder / 'data'}" for key in ("train", "val", "test")]
+    dump, site = run / "scores.pkl", folder / "site"
     filmed = replace(motion, keypoints=motion.keypoints[..., 1:])
     return {
         "classify": seconds(partial(model.classify, motion), 0.2),
@@ -45,7 +46,15 @@ def _measure(setup: Setup, size: int) -> dict[str, float]:
             "finetune", results, "--out", run / "a.safetensors", *brief
         ),
         "mmtennis train, 2 epochs": command("train", data[0], *options, *roots),
-        "mmtennis test": command("test", data[0], run / "best.pth", *options, *roots),
+        "mmtennis test": command(
+            "test", data[0], run / "best.pth", "--dump", dump, *options, *roots
+        ),
+        "mmtennis tool confusion_matrix": command(
+            "tool", "confusion_matrix", data[0], dump, "--show-path", run / "matrix.png"
+        ),
+        "mmtennis zoo publish": command(
+            "zoo", "publish", *data, run / "best.pth", "--name", "club", "--dest", site
+        ),
         "mmtennis crossval, 2 epochs": command(
             "crossval", *data, *brief, "--folds", 2, "--out", run
         ),

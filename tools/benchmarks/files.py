@@ -133,11 +133,12 @@ def measuring(setup: Setup) -> str:
 
 def startup(setup: Setup) -> str:
     """Start-up: seconds"""
-    exported = str(setup.folder / "tennis.onnx")
+    exported, models = str(setup.folder / "tennis.onnx"), str(setup.folder / "models")
     commands = {
         "import mmtennis": ("-c", "import mmtennis"),
         "mmtennis --help": ("-m", "mmtennis", "--help"),
         "load_model()": ("-c", "import mmtennis; mmtennis.load_model()"),
+        "mmtennis zoo download": ("-m", "mmtennis", "zoo", "download", "tennis", "--dest", models),
         "mmtennis export tennis": ("-m", "mmtennis", "export", "tennis", "--out", exported),
         "import mmtennis.plugin": ("-c", "import mmtennis.plugin"),
     }

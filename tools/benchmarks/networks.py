@@ -178,7 +178,11 @@ def tetam(setup: Setup) -> str:
             forward = seconds(partial(call, x))
         times[name] = forward, seconds(lambda call=call: call(x).sum().backward())  # type: ignore[misc]
     rows = [
-        [f"Module, C=64, batch 4, {what}: literal, ours", f"{1e3 * slow:.0f}", versus(fast, slow)]
+        [
+            f"Module, C=64, batch 4, {what}, against the literal form",
+            f"{1e3 * slow:.0f}",
+            versus(fast, slow),
+        ]
         for what, slow, fast in zip(("forward", "with gradient"), *times.values(), strict=True)
     ]
     if not setup.quick:
@@ -188,5 +192,5 @@ def tetam(setup: Setup) -> str:
             for config in configs
         )
         cost = f"{1e3 * attentive:.0f} ({attentive / plain:.2f}x the time)"
-        rows.append(["ST-GCN training step, batch 8: without, with", f"{1e3 * plain:.0f}", cost])
-    return table(["What", "First", "Second"], rows)
+        rows.append(["ST-GCN training step, batch 8, against none", f"{1e3 * plain:.0f}", cost])
+    return table(["What", "Baseline", "Our TE-TAM"], rows)

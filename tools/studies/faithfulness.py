@@ -46,7 +46,8 @@ def main(folder: Path) -> None:
         [name, float(v.mean()), span(interval(v - values["Random joints"], np.array(players)))]
         for name, v in values.items()
     ]
-    print(table([f"Hidden ({HIDDEN} joints)", "Score of the answer", "Against random"], lines))
+    header = [f"Hidden ({HIDDEN} joints)", "Score of the answer", "Less random's (95% interval)"]
+    print(table(header, lines))
 
 
 if __name__ == "__main__":

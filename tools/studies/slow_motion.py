@@ -43,7 +43,7 @@ def main(folders: dict[int, Path]) -> None:
                         )
         rows.append([f"{title}: called slow motion", *(float(np.mean(slowed[n])) for n in FACTORS)])
         rows.append(
-            ["Its right strokes, against real time", *(strokes[n] / strokes[1] for n in FACTORS)]
+            ["Right strokes, as % of those at 1x", *(strokes[n] / strokes[1] for n in FACTORS)]
         )
     print(table(["Slowed by (%)", *(f"{factor}x" for factor in FACTORS)], rows))
 

@@ -87,7 +87,7 @@ def main(folder: str, picture: str) -> None:
     figure.savefig(Path(picture), dpi=80)
     rows.append(["All three", "", "", effect(np.concatenate(gains))])
     print(table(["Backbone", "Without", "With TE-TAM", "Difference (95% interval)"], rows))
-    print(table(["Backbone", "From the start", "SD over frames", "SD over jumps"], moved))
+    print(table(["Backbone", "Moved from 0.5", "SD over frames", "SD over jumps"], moved))
 
 
 if __name__ == "__main__":
