@@ -20,6 +20,8 @@ POOLED, SNAP = 0.14, 0.14
 FIDGET_OF_KIND, FIDGET = 0.65, 0.5
 """A weak peak is a fidget under these shares of the clear ones' usual height on the curve: of those
 of its own class, or without them, of all."""
+UNSEEN_START = 0.2
+"""Seconds. Before that, a recording does not show how a movement began, so a peak must be clear."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +90,8 @@ def without_gestures(peaks: list[Peak], curve: np.ndarray, plain: float) -> list
         return FIDGET * median(heights[peak] for peak in clear)
 
     def counts(peak: Peak) -> bool:
+        if peak.frame < UNSEEN_START * RATE and peak.likelihood < CLEAR:
+            return False
         if len(clear) < 2 or peak.slowed:
             return peak.joint.sum(0).max() >= plain
         return heights[peak] >= lowest(kinds[peak])

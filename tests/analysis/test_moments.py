@@ -205,10 +205,16 @@ def test_the_hand_is_pooled_and_then_settles_a_doubtful_stroke(model):
     ],
 )
 def test_a_weak_peak_is_judged_beside_the_clear_forehands(model, chances, height, beside, counts):
-    weak = replace(_peak(model, 0, **chances), likelihood=0.6)
-    clear = [_peak(model, frame, right_forehand=1) for frame in (1, 2)[:beside]]
-    kept = without_gestures([weak, *clear], np.array([height, 1, 1]), plain=0.4)
+    weak = replace(_peak(model, 30, **chances), likelihood=0.6)
+    clear = [_peak(model, frame, right_forehand=1) for frame in (60, 90)[:beside]]
+    kept = without_gestures([weak, *clear], np.repeat([height, 1], 50), plain=0.4)
     assert kept == [weak] * counts + clear
+
+
+@pytest.mark.parametrize(("likelihood", "counts"), [(0.6, False), (0.8, True)])
+def test_a_peak_whose_backswing_is_not_recorded_must_be_clear(model, likelihood, counts):
+    peak = replace(_peak(model, 2, right_forehand=1), likelihood=likelihood)
+    assert without_gestures([peak], np.ones(60), plain=0.4) == [peak] * counts
 
 
 def test_a_slice_is_a_backhand_with_a_style(model):
