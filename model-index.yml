@@ -73,17 +73,17 @@ Models:
     Protocol: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad, cross-validated
       in 5 splits
     Metrics:
-      Top 1 Accuracy per stroke: 83.6
-      Top 1 Accuracy per recording: 88.8
+      Top 1 Accuracy per stroke: 83.7
+      Top 1 Accuracy per recording: 89.3
   Config: zoo/tennis_2d/config.py
   Weights: zoo/tennis_2d/weights.safetensors
   README: zoo/tennis_2d/README.md
   Graph: zoo/tennis_2d/graph.onnx
   SHA256:
-    Config: 974768a2795244f900c0605cf76a0b0f2f85c6c8559c437c263119024578a9f2
-    Weights: 11e5319099065dbce0a5222ede848c09ef1130a2fb10a65f4a996d3422d5c84c
-    README: 8fe849ca0e8ce2d8a0e94f0dcc899513a37b4a596c219a43e7d74c28a96ab40f
-    Graph: 74139e3977d3ba56a73356963c8782fd796af00b0eafa2e9dbe3fad82e0c273c
+    Config: 5b90ea0bb6fe3a1fbbb1cd03570592241bb9ea481988f0a07d85b9622de56627
+    Weights: f23ff47dd4f998dfa284a56d7777ddc67f41ddb6e989e66710fd0685033cf5c3
+    README: f86539bf0befdad7e505d7ea150a5962749f4d61028cf666b8ac1727e28b65c9
+    Graph: c80aa5c166973e4bb182fd704a2468db17999160746e8af307e1a3ba387dc704
 - Name: ffgcan_tennis_mocap
   In Collection: mmtennis
   Metadata:

@@ -10,6 +10,7 @@ train_dataloader = dict(
             dict(type="RandomMirror"),
             dict(type="RandomBuild"),
             dict(type="RandomNonEvent"),
+            dict(type="RandomPivot"),
             dict(type="RandomView", filmed=0.9),
             dict(type="RandomTracker"),
         ],
@@ -18,4 +19,4 @@ train_dataloader = dict(
 val_dataloader = test_dataloader = dict(
     dataset=dict(**_dataset, pipeline=[dict(type="RandomView", filmed=1)])
 )
-train_cfg = dict(max_epochs=28)
+train_cfg = dict(max_epochs=36)

@@ -8,6 +8,7 @@ from mmtennis.datasets.court import CourtClipsDataset, MoveNetDataset, Picklebal
 from mmtennis.datasets.everyday import PennActionDataset, UTDMHADDataset
 from mmtennis.datasets.mixture import MixtureSampler
 from mmtennis.datasets.own import OwnDataset
+from mmtennis.datasets.pivots import RandomPivot
 from mmtennis.datasets.pooled import PooledDataset
 from mmtennis.datasets.sampler import BalancedSampler
 from mmtennis.datasets.skating import FSD30Dataset, FSJump3DDataset, LutzDataset
@@ -36,6 +37,7 @@ __all__ = [
     "RandomMirror",
     "RandomNoise",
     "RandomNonEvent",
+    "RandomPivot",
     "RandomPose",
     "RandomTracker",
     "RandomTurning",

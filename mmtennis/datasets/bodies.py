@@ -36,6 +36,21 @@ def _bone_matrices(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
     return identity - identity[list(layout.parents)], to_joints
 
 
+def bend(points: np.ndarray, pull: np.ndarray, layout: Layout) -> np.ndarray:
+    """Turn each bone of ``points`` (N, T, V, 3) towards a ``pull``, given in its own lengths."""
+    to_bones, to_joints = _bone_matrices(layout)
+    bones = to_bones @ points
+    sizes = length(bones)[..., None]
+    bones += pull * sizes
+    return to_joints @ (bones * sizes / (length(bones)[..., None] + 1e-6))
+
+
+def rotated(points: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Each frame of ``points`` (N, T, V, 3), turned back by its rotation vector (N, T, 3)."""
+    turns = Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix()
+    return points @ turns.reshape(*vectors.shape, 3).astype(np.float32)
+
+
 @TRANSFORMS.register_module()
 @dataclass
 class RandomBuild:
@@ -98,16 +113,15 @@ class RandomNonEvent:
         ramp = np.minimum(since, uniform(rng, 0.55, 1, n, 1) - since) / 0.17
         burst = uniform(rng, 2.1, 4.5, n, 1) * ramp.clip(0, 1)
         per_second = np.where(whirls[:, None], burst, steady) * rng.choice([-1, 1], (n, 1))
-        angles = (2 * np.pi / RATE * per_second.cumsum(1))[turns | whirls]
-        spins = Rotation.from_rotvec(angles.reshape(-1, 1) * [0, 1, 0]).as_matrix()
-        clips[turns | whirls, ..., :3] @= spins.reshape(-1, t, 3, 3).astype(np.float32)
+        spins = turns | whirls
+        angles = (2 * np.pi / RATE * per_second.cumsum(1))[spins, :, None]
+        clips[spins, ..., :3] = rotated(clips[spins, ..., :3], angles * [0, 1, 0])
 
         marks["is_event"][whirls] = 0
         marks["counted"][flails] = 1
         return batch
 
     def _flail(self, points: np.ndarray, layout: Layout, rng: np.random.Generator) -> np.ndarray:
-        to_bones, to_joints = _bone_matrices(layout)
         elbows, wrists = layout.pair("elbow"), layout.pair("wrist")
         vigour = np.zeros((len(points), 1, len(layout), 1), np.float32)
         vigour[:, :, elbows + wrists] = uniform(rng, 0.35, 1.4, len(points), 1, 1, 1)
@@ -115,7 +129,4 @@ class RandomNonEvent:
         vigour[:, :, legs] = uniform(rng, 0, 0.5, len(points), 1, 1, 1)
         pull = wander(rng, points.shape, 8) + wander(rng, points.shape, 20)
         pull[:, :, wrists] = 0.8 * pull[:, :, elbows] + 0.5 * pull[:, :, wrists]  # arms move whole
-        bones = to_bones @ points
-        sizes = length(bones)[..., None]
-        bones += pull * vigour * sizes
-        return to_joints @ (bones * sizes / (length(bones)[..., None] + 1e-6))
+        return bend(points, pull * vigour, layout)

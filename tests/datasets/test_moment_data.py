@@ -11,6 +11,7 @@ from mmtennis.datasets import (
     RandomExtent,
     RandomMirror,
     RandomNonEvent,
+    RandomPivot,
     RandomTracker,
     RandomView,
 )
@@ -126,6 +127,28 @@ def test_a_whirl_is_no_stroke_and_a_flail_keeps_its_limbs(hits):
     flailed = flailed.reshape(-1, 14, 3)
     np.testing.assert_allclose(*(segment_lengths(p, BODY) for p in (plain, flailed)), atol=1e-4)
     assert np.abs(plain - flailed)[:, BODY.pair("wrist")].mean() > 0.1
+
+
+@pytest.mark.parametrize("moving", [0, 1])
+def test_a_pivot_turns_keeps_its_limbs_and_is_no_stroke(hits, moving):
+    plain, batch = cut(hits), cut(hits)
+    batch["flat"][:8] = True
+    batch = RandomPivot(prob=1, moving=moving)(batch)
+    np.testing.assert_array_equal(batch["keypoint"][:8], plain["keypoint"][:8])
+    assert batch["marks"]["is_event"].tolist() == [1] * 8 + [0] * 56
+
+    points = batch["keypoint"][8:, ..., :3]
+    left, right = np.moveaxis(points[:, :, BODY.pair("hip")], 2, 0)
+    heading = np.unwrap(np.arctan2((right - left)[..., 2], (right - left)[..., 0]))
+    assert np.pi / 2 < np.median(np.ptp(heading, axis=1)) < 2 * np.pi
+    for part in ("elbow", "wrist", "knee", "ankle"):
+        joints = BODY.pair(part)
+        parents = [BODY.parents[joint] for joint in joints]
+        before, after = (
+            np.linalg.norm(p[:, :, joints] - p[:, :, parents], axis=3)
+            for p in (plain["keypoint"][..., :3], points)
+        )
+        assert before.min() - 1e-3 < after.min() and after.max() < before.max() + 1e-3
 
 
 def test_what_is_filmed_has_no_depth_and_what_is_hidden_is_zero_and_uncounted(hits):

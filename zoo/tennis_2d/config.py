@@ -47,7 +47,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.9193
+temperature = 0.9218
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,
@@ -98,7 +98,7 @@ test_evaluator = dict(per_class=True, type='StrokeMetric')
 test_pipeline = [
     dict(type='PackRecording'),
 ]
-train_cfg = dict(max_epochs=28, type='EpochBasedTrainLoop', val_interval=8)
+train_cfg = dict(max_epochs=36, type='EpochBasedTrainLoop', val_interval=8)
 train_dataloader = dict(
     batch_size=64,
     dataset=dict(
@@ -132,6 +132,7 @@ train_dataloader = dict(
             dict(type='RandomMirror'),
             dict(type='RandomBuild'),
             dict(type='RandomNonEvent'),
+            dict(type='RandomPivot'),
             dict(filmed=0.9, type='RandomView'),
             dict(type='RandomTracker'),
         ],
