@@ -32,17 +32,17 @@ Models:
     Protocol: court_clips + movenet + penn_action + pickleball + tennis_mocap + thetis + utd_mhad, cross-validated
       in 5 splits
     Metrics:
-      Top 1 Accuracy per stroke: 85.3
-      Top 1 Accuracy per recording: 87.8
+      Top 1 Accuracy per stroke: 85.9
+      Top 1 Accuracy per recording: 88.1
   Config: zoo/tennis/config.py
   Weights: zoo/tennis/weights.safetensors
   README: zoo/tennis/README.md
   Graph: zoo/tennis/graph.onnx
   SHA256:
-    Config: 113a1f6c552c24ee26cdbd234bfb7b3b31a71b51ade986542ce7d1a7550454ed
-    Weights: 6dff616a3c79e39da7aa16bbd38a8f0a3f554e7a41fbe7f2c4b1b57f9f51584e
-    README: 29776568fd93cdbae8ea3a67362c249ec0b4c5683c187232559aa76810b7f7ba
-    Graph: 68302b2568ef43c0b63cb9dd32b471e0719272981cc9222e9f481e81a415a62d
+    Config: c9e6b4a6651e354d15af182b203a6db1451551efd9fa5a8c3f9ece77d5a04d12
+    Weights: d9ab3cc160e2bda8ef3048316ec010e011a14d66778c18c62be64ed023387db7
+    README: 06839d49538d4d89b15b390e30e10f594ba2c6772ed02977d201266cbaaf4747
+    Graph: 1699563ef43c2d129f574e2605f0ab8412e5691be93d1adceaff736474334918
 - Name: tennis_2d
   In Collection: mmtennis
   Metadata:

@@ -17,6 +17,7 @@ train_dataloader = dict(
             dict(type="RandomMirror"),
             dict(type="RandomBuild"),
             dict(type="RandomNonEvent"),
+            dict(type="RandomPivot", prob=0.1),
             dict(type="RandomView", filmed=0.1),
             dict(type="RandomTracker"),
         ],

@@ -37,7 +37,7 @@ param_scheduler = [
     dict(begin=1, convert_to_iter_based=True, type='CosineAnnealingLR'),
 ]
 runner_type = 'SkeletonRunner'
-temperature = 0.9819
+temperature = 0.9855
 test_cfg = dict(type='TestLoop')
 test_dataloader = dict(
     batch_size=64,
@@ -85,7 +85,7 @@ test_evaluator = dict(per_class=True, type='StrokeMetric')
 test_pipeline = [
     dict(type='PackRecording'),
 ]
-train_cfg = dict(max_epochs=16, type='EpochBasedTrainLoop', val_interval=8)
+train_cfg = dict(max_epochs=20, type='EpochBasedTrainLoop', val_interval=8)
 train_dataloader = dict(
     batch_size=64,
     dataset=dict(
@@ -119,6 +119,7 @@ train_dataloader = dict(
             dict(type='RandomMirror'),
             dict(type='RandomBuild'),
             dict(type='RandomNonEvent'),
+            dict(prob=0.1, type='RandomPivot'),
             dict(filmed=0.1, type='RandomView'),
             dict(type='RandomTracker'),
         ],
