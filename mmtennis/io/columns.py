@@ -30,7 +30,7 @@ class _Labels(dict[str, int]):
 
 
 def read_columns(table: Table, header: Header, options: Options) -> list[Capture]:
-    if "time" not in header.fields:
+    if "time" not in header.fields and not header.fps:
         header.fields |= _other_stamps(table, header)
     capture, fields, labels = read_rows(table, header, options)
     key = next((key for key in ("track", "person") if key in fields), None)

@@ -113,7 +113,7 @@ class Detections:
             capture = split_channels(values, options)
         if self.image:
             to_pixels(capture.points, *self.image)
-        for key, found in self.other_stamps.items():
+        for key, found in () if self.fps else self.other_stamps.items():
             if not self.stamp and runs_like_a_clock(found[number] for number in sorted(found)):
                 self.stamp = key
                 self.frames |= {number: _time(stamp) for number, stamp in found.items()}

@@ -33,7 +33,7 @@ def check_body(motion: Motion, *, refuse: bool = True) -> Motion:
     """Return ``motion`` with real depth or none, right-handed axes, ``up``, and its true units.
 
     What was settled is added to ``inferred``. A recording whose names make no human body, such as
-    one for a layout of the user's own, is only rid of its points at the origin.
+    one for a layout of the user's own, is only rid of its ``placeholders``.
 
     Args:
         refuse: Raise an ``InputError`` where no reading fits, or more than one does.

@@ -123,6 +123,14 @@ def test_stamps_of_another_name_count_in_json(tmp_path):
     ]
     (tmp_path / "a.json").write_text(json.dumps(frames))
     assert load_motion(tmp_path / "a.json", default_fps=30).fps == 20
+    (tmp_path / "a.json").write_text(json.dumps(dict(fps=60, frames=frames)))
+    assert load_motion(tmp_path / "a.json").fps == 60
+
+
+def test_a_stated_rate_outranks_a_column_that_may_only_time_the_processing(tmp_path):
+    header = [["fps", 60], ["processed_time", "a_x", "a_y"]]
+    (tmp_path / "a.csv").write_text(table(header, ([stamp, 1, 2] for stamp in EVEN)))
+    assert load_motion(tmp_path / "a.csv").fps == 60
 
 
 @pytest.mark.parametrize("filmed_evenly", [True, False])
